@@ -1,0 +1,31 @@
+PYTHON ?= python3
+BIN := .venv/bin
+READY := .venv/ready
+PACKAGES := algorithms lowerbounds reports verify
+
+.PHONY: check test lint types clean
+
+check: $(READY)
+	$(BIN)/clusterproof check
+
+test: $(READY)
+	$(BIN)/pytest -q -n auto
+
+lint: $(READY) types
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/lint-imports
+
+# mypy cannot follow the editable install, so it reads the packages through links.
+types: $(READY)
+	@mkdir -p build/tree/clusterproof
+	@$(foreach p,$(PACKAGES),ln -sfn ../../../$(p) build/tree/clusterproof/$(p);)
+	MYPYPATH=build/tree $(BIN)/mypy
+
+clean:
+	rm -rf .venv build *.egg-info
+
+$(READY): pyproject.toml
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --editable ".[dev]"
+	touch $@

@@ -1,0 +1,25 @@
+"""The mathematics under test, and the shapes in which users write their own."""
+
+from clusterproof.algorithms.errors import BadInput, Impossible
+from clusterproof.algorithms.instance import Instance
+from clusterproof.algorithms.model import Learner, Merge, Proposal, Request, Split, Transition
+from clusterproof.algorithms.partitions import Cluster, Partition
+from clusterproof.algorithms.shapes import restart_rule, split_rule
+from clusterproof.algorithms.targets import Targets
+
+__all__ = [
+    "BadInput",
+    "Cluster",
+    "Impossible",
+    "Instance",
+    "Learner",
+    "Merge",
+    "Partition",
+    "Proposal",
+    "Request",
+    "Split",
+    "Targets",
+    "Transition",
+    "restart_rule",
+    "split_rule",
+]

@@ -1,0 +1,33 @@
+"""Disjunctions over {0,1}^n (Section 4)."""
+
+from collections.abc import Iterator, Sequence
+
+from clusterproof.algorithms.classes.cube import CubeClass
+from clusterproof.algorithms.instance import Instance
+
+
+def disjunctions(
+    k: int,
+    n: int | None = None,
+    data: Sequence[Sequence[int]] | None = None,
+    extended: bool = False,
+    literals: bool = False,
+) -> Iterator[Instance]:
+    """Each cluster holds the rows that satisfy a disjunction; if extended, all but one do."""
+    return CubeClass("disjunctions", _viable, k, extended, literals).instances(n, data)
+
+
+def _viable(columns: Sequence[int], points: int, extended: bool, blocks: Sequence[int]) -> bool:
+    """A cluster is a disjunction when each of its points has a variable that stays inside it."""
+    placed = sum(blocks)
+    unexplained = points
+    for column in columns:
+        met = column & placed
+        if not met or any(met & block == met for block in blocks):
+            unexplained &= ~column
+    if not unexplained:
+        return True
+    if not extended:
+        return False
+    # The default cluster must take every such point, so none of their variables is relevant.
+    return sum(1 for block in blocks if block & unexplained) <= 1

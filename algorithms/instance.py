@@ -1,0 +1,60 @@
+"""An instance: a set of points, and the clusterings that the user may have in mind."""
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from clusterproof.algorithms.errors import BadInput, whole
+from clusterproof.algorithms.partitions import Partition
+from clusterproof.algorithms.targets import Listed, Targets
+
+MOST_POINTS = 2**20
+
+Measure = Callable[[Partition], Any]
+"""A number that describes a target, for a bound to name."""
+
+
+@dataclass(frozen=True, init=False, eq=False)
+class Instance:
+    """What a learner is told before the first request.
+
+    `k` is the most clusters of any target, `data` is whatever describes the points (one row a
+    point for the built-in classes), and `measures` are functions of a target that a bound can
+    name. `extended` says that one target cluster may be a default cluster outside the class,
+    and `literals` that concepts may negate variables.
+    """
+
+    m: int
+    k: int
+    targets: Targets
+    data: Any
+    measures: Mapping[str, Measure]
+    extended: bool
+    literals: bool
+
+    def __init__(
+        self,
+        m: int,
+        targets: Targets | Iterable[Iterable[Iterable[int]]],
+        data: Any = None,
+        *,
+        k: int | None = None,
+        measures: Mapping[str, Measure] | None = None,
+        extended: bool = False,
+        literals: bool = False,
+    ) -> None:
+        m = whole("m", m, most=MOST_POINTS)
+        if not isinstance(targets, Targets):
+            targets = Listed(m, targets)
+        if targets.m != m:
+            raise BadInput(f"the targets are on {targets.m} points, but m={m}")
+        most = targets.counts[-1]
+        vars(self).update(
+            m=m,
+            k=most if k is None else whole("k", k, least=most),
+            targets=targets,
+            data=data,
+            measures=dict(measures or {}),
+            extended=extended,
+            literals=literals,
+        )

@@ -1,0 +1,1 @@
+"""The built-in learners, written through the same shapes as users' own."""

@@ -1,0 +1,111 @@
+"""The split/merge model of Balcan and Blum (Section 2).
+
+A learner proposes clusters that cover the points. A user with a target partition in mind asks
+for a split or a merge, and the run ends when no request is legal.
+"""
+
+from collections.abc import Callable, Collection, Hashable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import combinations
+from typing import Any, Protocol
+
+from clusterproof.algorithms.instance import Instance
+from clusterproof.algorithms.partitions import Cluster, Partition, labels_of
+
+Proposal = tuple[Cluster, ...]
+"""Clusters in the learner's order. They may overlap, and may be empty."""
+
+
+@dataclass(frozen=True, slots=True)
+class Split:
+    """A request to split the cluster at this position of the proposal."""
+
+    cluster: int
+
+    @property
+    def positions(self) -> tuple[int, ...]:
+        return (self.cluster,)
+
+
+@dataclass(frozen=True, slots=True)
+class Merge:
+    """A request to merge the clusters at two positions, with `first < second`."""
+
+    first: int
+    second: int
+
+    @property
+    def positions(self) -> tuple[int, ...]:
+        return self.first, self.second
+
+
+Request = Split | Merge
+
+User = Callable[[Request, Proposal, Partition], bool]
+"""Whether a request on a proposal is legal for a target. It is never asked of an empty cluster."""
+
+
+class Learner(Protocol):
+    """Three pure methods over a hashable state. A learner never sees the target."""
+
+    def start(self, instance: Instance, /) -> Hashable: ...
+    def propose(self, state: Any, /) -> Sequence[Collection[int]]: ...
+    def update(self, state: Any, request: Request, /) -> Hashable: ...
+
+
+@dataclass(frozen=True, slots=True)
+class Transition:
+    """One request and the learner's answer to it, as an invariant sees them."""
+
+    instance: Instance
+    target: Partition
+    state: Any
+    proposal: Proposal
+    request: Request
+    next_state: Any
+    next_proposal: Proposal
+
+
+Invariant = Callable[[Transition], bool]
+
+
+def paper_user(request: Request, proposal: Proposal, target: Partition) -> bool:
+    """Split a cluster that meets two target clusters; merge two that lie inside one."""
+    points = {x for position in request.positions for x in proposal[position]}
+    pure = any(points.issubset(cluster) for cluster in target)
+    return pure if isinstance(request, Merge) else not pure
+
+
+def all_requests(proposal: Sequence[Collection[int]]) -> Iterator[Request]:
+    """Every request that names no empty cluster, splits first."""
+    occupied = [i for i, cluster in enumerate(proposal) if cluster]
+    yield from map(Split, occupied)
+    yield from (Merge(i, j) for i, j in combinations(occupied, 2))
+
+
+def legal_requests(
+    proposal: Proposal, target: Partition, user: User = paper_user
+) -> Iterator[Request]:
+    """The requests that the user may make, splits first."""
+    if user is not paper_user:
+        yield from (r for r in all_requests(proposal) if user(r, proposal, target))
+        return
+    # The same rule, reading each point once rather than once for each pair of clusters.
+    labels = labels_of(target)
+    inside: dict[int, list[int]] = {}
+    for i, cluster in enumerate(proposal):
+        met = set(map(labels.__getitem__, cluster))
+        if len(met) > 1:
+            yield Split(i)
+        elif met:
+            inside.setdefault(met.pop(), []).append(i)
+    for positions in inside.values():
+        yield from (Merge(i, j) for i, j in combinations(positions, 2))
+
+
+def merged(clusters: Proposal, request: Merge) -> Proposal:
+    """Merge as asked: the union takes the first cluster's place, and the second is removed."""
+    result = list(clusters)
+    a, b = result[request.first], result.pop(request.second)
+    result[request.first] = a + b if a[-1] < b[0] else tuple(sorted({*a, *b}))
+    return tuple(result)

@@ -1,0 +1,100 @@
+"""Two shapes for learners that merge as asked, and think only when a split comes.
+
+Each is also a general learner. Its fast engine is sound because merging is done here, out of
+the author's reach, so only these exact types count as shapes.
+"""
+
+from collections.abc import Callable, Collection, Hashable, Iterable, Sequence
+from dataclasses import dataclass
+from functools import wraps
+from typing import Any, ParamSpec, Protocol, final
+
+from clusterproof.algorithms.instance import Instance
+from clusterproof.algorithms.model import Merge, Proposal, Request, merged
+from clusterproof.algorithms.partitions import Cluster
+
+Options = ParamSpec("Options")
+
+
+@final
+@dataclass(frozen=True, slots=True)
+class SplitRule:
+    """Start from one cluster, split by `rule`, and merge as asked."""
+
+    rule: Callable[..., Iterable[Iterable[int]]]
+
+    def start(self, instance: Instance) -> Proposal:
+        return (tuple(range(instance.m)),)
+
+    def propose(self, state: Proposal) -> Proposal:
+        return state
+
+    def update(self, state: Proposal, request: Request) -> Proposal:
+        if isinstance(request, Merge):
+            return merged(state, request)
+        i = request.cluster
+        return tuple(sorted((*state[:i], *self.parts(state[i]), *state[i + 1 :])))
+
+    def parts(self, cluster: Cluster) -> list[Cluster]:
+        """The non-empty parts into which the rule splits a cluster."""
+        parts = [tuple(sorted(set(part))) for part in self.rule(cluster)]
+        return sorted(filter(None, parts))
+
+
+def split_rule(rule: Callable[..., Iterable[Iterable[int]]]) -> SplitRule:
+    """Make a learner of a function from a cluster, as a sorted tuple, to its parts."""
+    return SplitRule(rule)
+
+
+class Restarts(Protocol):
+    """What the author of a restart rule writes. It is never told of merges."""
+
+    def start(self, instance: Instance, /) -> Hashable: ...
+    def base(self, state: Any, /) -> Sequence[Collection[int]]: ...
+    def after_split(self, state: Any, index: int, /) -> Hashable: ...
+
+
+Joined = tuple[int, ...] | None
+"""For each base cluster, the position that it has been merged into; None before any merge."""
+
+
+@final
+@dataclass(frozen=True, slots=True)
+class RestartRule:
+    """Propose the rule's base, merge as asked, and discard all merges at each split.
+
+    A merge leaves an empty cluster behind, so a position in the proposal is an index into the
+    base.
+    """
+
+    rule: Restarts
+
+    def start(self, instance: Instance) -> tuple[Hashable, Joined]:
+        return self.rule.start(instance), None
+
+    def propose(self, state: tuple[Hashable, Joined]) -> Sequence[Collection[int]]:
+        inner, joined = state
+        base = self.rule.base(inner)
+        if joined is None:
+            return base
+        clusters: list[set[int]] = [set() for _ in joined]
+        for position, cluster in zip(joined, base, strict=True):
+            clusters[position].update(cluster)
+        return clusters
+
+    def update(self, state: tuple[Hashable, Joined], request: Request) -> tuple[Hashable, Joined]:
+        inner, joined = state
+        if not isinstance(request, Merge):
+            return self.rule.after_split(inner, request.cluster), None
+        positions = joined or (i for i, _ in enumerate(self.rule.base(inner)))
+        return inner, tuple(request.first if i == request.second else i for i in positions)
+
+
+def restart_rule(rule: Callable[Options, Restarts]) -> Callable[Options, RestartRule]:
+    """Make a learner of a class with `start`, `base` and `after_split`."""
+
+    @wraps(rule, updated=())
+    def learner(*args: Options.args, **kwargs: Options.kwargs) -> RestartRule:
+        return RestartRule(rule(*args, **kwargs))
+
+    return learner

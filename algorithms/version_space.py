@@ -1,0 +1,42 @@
+"""Version spaces as bit sets: bit i stands for the i-th target."""
+
+from collections.abc import Iterable
+from itertools import pairwise
+
+import numpy as np
+from numpy.typing import NDArray
+
+from clusterproof.algorithms.model import Merge, Proposal, Request
+from clusterproof.algorithms.partitions import Partition, bits, labels_of, members
+
+
+def packed(flags: NDArray[np.bool_]) -> int:
+    """The bit set of the positions that are true."""
+    return int.from_bytes(np.packbits(flags, bitorder="little").tobytes(), "little")
+
+
+class Purity(dict[int, int]):
+    """Maps a set of points to the set of targets under which it is pure, both as bit sets."""
+
+    def __init__(self, targets: Iterable[Partition]) -> None:
+        super().__init__()
+        self.targets = tuple(targets)
+        self.everything = (1 << len(self.targets)) - 1
+        labels = np.array([labels_of(target) for target in self.targets], dtype=np.int32)
+        self.labels = np.ascontiguousarray(labels.T)  # one row a point, one column a target
+
+    def __missing__(self, points: int) -> int:
+        listed = members(points)
+        if len(listed) == 2:
+            space = packed(self.labels[listed[0]] == self.labels[listed[1]])
+        else:
+            space = self.everything
+            for x, y in pairwise(listed):
+                space &= self[1 << x | 1 << y]
+        self[points] = space
+        return space
+
+    def allowing(self, request: Request, proposal: Proposal) -> int:
+        """The targets under which the paper's user may make this request."""
+        pure = self[bits(x for position in request.positions for x in proposal[position])]
+        return pure if isinstance(request, Merge) else self.everything ^ pure

@@ -1,0 +1,1 @@
+"""Constructions behind the lower bounds, each checked in plain arithmetic."""

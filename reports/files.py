@@ -1,0 +1,57 @@
+"""Saved results: one JSON document that carries its format number."""
+
+import os
+from pathlib import Path
+
+import msgspec
+
+from clusterproof.reports.records import Result, Results
+from clusterproof.reports.records.base import Record
+
+FORMAT = 1
+
+
+class Unreadable(ValueError):
+    """A file is not a saved result that this release can open."""
+
+
+class _Header(msgspec.Struct):
+    format: int
+
+
+class _Document(Record):
+    format: int
+    results: list[Result]
+    skipped: int = 0
+
+
+def to_json(results: Results) -> bytes:
+    return msgspec.json.encode(_Document(FORMAT, list(results), results.skipped)) + b"\n"
+
+
+def from_json(text: bytes | str) -> Results:
+    try:
+        number = msgspec.json.decode(text, type=_Header).format
+        if number != FORMAT:
+            raise Unreadable(f"it has format {number}, and this release reads format {FORMAT}")
+        document = msgspec.json.decode(text, type=_Document)
+    except (msgspec.DecodeError, RecursionError) as error:
+        raise Unreadable(f"it is not a whole saved result ({error})") from None
+    return Results(document.results, document.skipped)
+
+
+def write_atomically(path: Path, content: bytes) -> None:
+    """Replace a file in one step, so that a crash leaves either the old file or the new."""
+    if path.exists() and not path.is_file():
+        path.write_bytes(content)  # a device or a pipe must not be replaced
+        return
+    path = path.resolve()
+    draft = path.with_name(f".{path.name}.{os.getpid()}.tmp")
+    try:
+        with draft.open("wb") as file:
+            file.write(content)
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)

@@ -1,0 +1,113 @@
+"""The result of one question, and its verdict."""
+
+from collections.abc import Iterable, Iterator
+from typing import Any, Literal
+
+from clusterproof.reports.records.base import Parameters, Record
+from clusterproof.reports.records.run import Run
+
+Verdict = Literal["proved", "verified", "tested", "unknown", "refuted"]
+
+PRECEDENCE: tuple[Verdict, ...] = ("refuted", "unknown", "tested", "verified", "proved")
+"""A whole gets the first of these that any of its parts has."""
+
+EXIT_CODES: dict[Verdict, int] = {"refuted": 1, "unknown": 3}
+
+
+def overall(verdicts: Iterable[Verdict]) -> Verdict:
+    """The verdict of a conjunction. With no parts nothing was checked, so it is unknown."""
+    return min(verdicts, key=PRECEDENCE.index, default="unknown")
+
+
+class Example(Record, kw_only=True, tag="example", tag_field="kind"):
+    """A witness that is a plain mathematical object, such as a set or a matrix, by named parts.
+
+    `predicate` names a function of the parts, and `holds` is what it returns on them.
+    """
+
+    parts: dict[str, Any]
+    predicate: str | None = None
+    holds: bool = False
+
+
+class Bound(Record, kw_only=True):
+    """A stated bound, and what it comes to for the witness. `most` is its integer part."""
+
+    formula: str
+    value: str
+    most: int
+    variables: Parameters = {}
+
+
+class ClaimRecord(Record, kw_only=True):
+    """What a claim states, and the verdict on record for it."""
+
+    statement: str
+    source: str = ""
+    section: str = ""
+    recorded: Verdict
+    repair: str | None = None
+
+
+class Result(Record, kw_only=True):
+    """The answer to one question. It is true only when the verdict is a success."""
+
+    id: str
+    verdict: Verdict
+    scope: str
+    oracle: str
+    parameters: Parameters
+    cases: int | None = None
+    seconds: float
+    value: int | None = None
+    lower: int | None = None
+    upper: int | None = None
+    bound: Bound | None = None
+    most_clusters: int | None = None
+    reason: str | None = None
+    """Why the verdict is `refuted` or `unknown`, in a sentence."""
+    notes: list[str] = []
+    trusted: list[str] = []
+    """What the verdict rests on besides the code that was run."""
+    claim: ClaimRecord | None = None
+    witness: Run | Example | None = None
+    parts: list["Result"] = []
+
+    def __bool__(self) -> bool:
+        return self.verdict not in EXIT_CODES
+
+    @property
+    def standing(self) -> Verdict:
+        """The verdict to gate on. A claim succeeds when it gets its recorded verdict or better."""
+        if self.claim is None or self.verdict == "unknown":
+            return self.verdict
+        if self.claim.recorded == "refuted":
+            return "verified" if self.verdict == "refuted" else "refuted"
+        weaker = PRECEDENCE.index(self.verdict) < PRECEDENCE.index(self.claim.recorded)
+        return "refuted" if weaker else self.verdict
+
+    @property
+    def evidence(self) -> list[Record]:
+        """What `recheck` can confirm of this result, apart from its parts."""
+        return [piece for piece in (self.witness,) if piece is not None]
+
+    def walk(self) -> Iterator["Result"]:
+        """This result, then all its parts at every depth."""
+        yield self
+        for part in self.parts:
+            yield from part.walk()
+
+
+class Results(list[Result]):
+    """The results of one command. It is true only when the command would exit with 0."""
+
+    def __init__(self, results: Iterable[Result] = (), skipped: int = 0) -> None:
+        super().__init__(results)
+        self.skipped = skipped
+
+    @property
+    def exit_code(self) -> int:
+        return EXIT_CODES.get(overall(result.standing for result in self), 0)
+
+    def __bool__(self) -> bool:
+        return self.exit_code == 0

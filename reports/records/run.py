@@ -1,0 +1,65 @@
+"""A run of the split/merge game, as a witness."""
+
+from typing import Any, Literal
+
+from clusterproof.reports.records.base import Clusters, Parameters, Record
+
+Count = Literal["requests", "splits", "merges"]
+
+
+class InstanceRecord(Record, kw_only=True):
+    """How to build an instance again: it is number `index` of those that `source` yields.
+
+    `data_given` says that `data` was passed to the class. A class file has no code to call, so
+    its `targets` are stored instead.
+    """
+
+    source: str
+    parameters: Parameters = {}
+    index: int = 0
+    m: int
+    k: int
+    data: Any = None
+    data_given: bool = False
+    targets: list[Clusters] | None = None
+
+
+class Step(Record, kw_only=True):
+    """A proposal and the request made on it. Long runs on many points leave out the proposal."""
+
+    proposal: Clusters | None = None
+    request: Literal["split", "merge"]
+    positions: list[int]
+    clusters: Clusters
+    version_space: int | None = None
+    """How many targets remain after the request, when an adversary keeps count."""
+
+
+class Failure(Record, kw_only=True):
+    """What went wrong after the last step of a run."""
+
+    kind: Literal["raises", "malformed", "uncovered", "loop", "wrong", "clusters", "invariant"]
+    message: str
+    location: str | None = None
+
+
+class Run(Record, kw_only=True, tag="run", tag_field="kind"):
+    """A target, the requests made, and the last proposal. A run cut short has no `final`."""
+
+    instance: InstanceRecord
+    learner: str
+    user: str
+    settings: Parameters = {}
+    count: Count = "requests"
+    max_clusters: int | None = None
+    invariant: str | None = None
+    """The name of the invariant, if this run breaks one."""
+    target: Clusters
+    steps: list[Step]
+    final: Clusters | None = None
+    failure: Failure | None = None
+
+    @property
+    def cost(self) -> int:
+        """How many of the steps are counted."""
+        return sum(self.count in ("requests", f"{step.request}s") for step in self.steps)

@@ -1,0 +1,118 @@
+"""One result, a sweep, or a list of claims."""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from rich.console import Console
+
+from clusterproof.reports import wording
+from clusterproof.reports.records import Example, Result, Results, Run
+from clusterproof.reports.terminal.runs import show_run
+from clusterproof.reports.terminal.style import badge, say, table
+
+_INDENT = " " * 9
+
+
+def show_result(out: Console, result: Result) -> None:
+    """The verdict, the figures and the evidence."""
+    say(out, badge(result.verdict, len(_INDENT)), result.scope)
+    facts = []
+    if result.most_clusters is not None:
+        facts.append(f"at most {wording.counted(result.most_clusters, 'clusters')} in a proposal")
+    facts.append(f"{result.oracle} oracle, {result.seconds:.2f} s")
+    _details(out, result, [sentence(wording.figure_and_bound(result)), sentence("; ".join(facts))])
+    for item in result.trusted:
+        say(out, _INDENT, f"Trusted: {item}")
+    show_evidence(out, result)
+
+
+def show_cells(out: Console, results: Results) -> None:
+    """A single cell in full, or a table of cells and then the first that fails."""
+    if len(results) == 1 and not results.skipped:
+        show_result(out, results[0])
+        return
+    names = list(dict.fromkeys(name for result in results for name in result.parameters))
+    columns: dict[str, Callable[[Result], object]] = {
+        "Value": wording.figure,
+        "Bound": lambda result: result.bound.value if result.bound else "",
+        "Clusters": lambda result: result.most_clusters or "",
+    }
+    columns = {title: cell for title, cell in columns.items() if any(map(cell, results))}
+    rows = (
+        [
+            *(result.parameters.get(name, "") for name in names),
+            *(cell(result) for cell in columns.values()),
+            badge(result.verdict),
+            result.oracle,
+            f"{result.seconds:.2f}",
+        ]
+        for result in results
+    )
+    out.print(table([*names, *columns, "Verdict", "Oracle", "Seconds"], rows))
+    skipped = f"; skipped {wording.counted(results.skipped, 'impossible cells')}"
+    say(out, f"\n{_census(results)}{skipped if results.skipped else ''}.")
+    for note in dict.fromkeys(note for result in results if result for note in result.notes):
+        say(out, note)
+    for verdict in ("refuted", "unknown"):
+        if (first := next((r for r in results if r.verdict == verdict), None)) is not None:
+            say(out, f"\nFirst {verdict} at {wording.assignments(first.parameters)}:")
+            show_result(out, first)
+
+
+def show_claims(out: Console, results: Results) -> None:
+    """Each claim with its value, bound and scope. A lone or surprising claim shows its evidence."""
+    for result in results:
+        assert result.claim is not None
+        expected = result.standing not in ("refuted", "unknown")
+        erratum = expected and result.verdict == "refuted"
+        remark = "(as recorded)" if erratum else f"(recorded as {result.claim.recorded})"
+        say(
+            out,
+            badge(result.verdict, len(_INDENT)),
+            result.id,
+            *[remark] * (erratum or not expected),
+        )
+        figures = wording.figure_and_bound(result)
+        at = wording.assignments(result.parameters)
+        lines = [
+            result.claim.statement,
+            f"Scope: {result.scope}",
+            f"Computed{f' at {at}' if at else ''}: {figures}." if figures else "",
+        ]
+        repair = f"Repair: {result.claim.repair}" if erratum and result.claim.repair else ""
+        _details(out, result, lines, repair)
+        if len(results) == 1 or not expected:
+            show_evidence(out, result)
+        out.print()
+    failing = [result.id for result in results if result.standing in ("refuted", "unknown")]
+    ending = f"Not as recorded: {', '.join(failing)}" if failing else "Each is as recorded"
+    say(out, f"{wording.counted(len(results), 'claims')}: {_census(results)}. {ending}.")
+
+
+def show_evidence(out: Console, result: Result) -> None:
+    for evidence in result.evidence:
+        out.print()
+        _RENDERERS[type(evidence)](out, evidence)
+
+
+def sentence(words: str | None) -> str:
+    return f"{words[0].upper()}{words[1:].removesuffix('.')}." if words else ""
+
+
+def _details(out: Console, result: Result, lines: Sequence[str], last: str = "") -> None:
+    for line in filter(None, [*lines, sentence(result.reason), *result.notes, last]):
+        say(out, _INDENT, line)
+
+
+def _census(results: Sequence[Result]) -> str:
+    counts = Counter(result.verdict for result in results)
+    return ", ".join(f"{number} {verdict}" for verdict, number in counts.most_common())
+
+
+def _show_example(out: Console, example: Example) -> None:
+    for name, part in example.parts.items():
+        say(out, f"{name} = {part}")
+
+
+_RENDERERS: dict[type, Callable[[Console, Any], None]] = {Run: show_run, Example: _show_example}

@@ -1,0 +1,62 @@
+"""A run as a table that a referee can check by hand."""
+
+from rich.console import Console
+
+from clusterproof.reports import wording
+from clusterproof.reports.records import Run, Step
+from clusterproof.reports.terminal.style import say, table
+
+_MOST_STEPS = 60
+_MOST_ROWS = 32
+
+
+def show_run(out: Console, run: Run) -> None:
+    _show_data(out, run)
+    names = [_letter(i) for i in range(len(run.target))]
+    named = (f"{name} = {wording.cluster(c)}" for name, c in zip(names, run.target, strict=True))
+    say(out, "Target:", "  ".join(named))
+    labels = {x: i for i, cluster in enumerate(run.target) for x in cluster}
+    proposals = all(step.proposal is not None for step in run.steps)
+    counts = any(step.version_space is not None for step in run.steps)
+
+    def row(number: int, step: Step) -> list[object]:
+        met = [names[i] for i in sorted({labels[x] for c in step.clusters for x in c})]
+        why = f"inside {met[0]}" if len(met) == 1 else f"meets {', '.join(met)}"
+        return [
+            number,
+            *([wording.clustering(step.proposal or ())] if proposals else []),
+            f"{step.request} {wording.clustering(step.clusters)}",
+            why,
+            *([step.version_space] if counts else []),
+        ]
+
+    numbered = list(enumerate(run.steps, 1))
+    if len(numbered) <= _MOST_STEPS:
+        rows = [row(*entry) for entry in numbered]
+    else:
+        rows = [*(row(*e) for e in numbered[:20]), ["…"], *(row(*e) for e in numbered[-10:])]
+    headers = ["#", *["Proposal"] * proposals, "Request", "Why", *["Targets left"] * counts]
+    if rows:
+        out.print(table(headers, rows))
+    if len(numbered) > _MOST_STEPS:
+        say(out, f"--save keeps all {len(numbered)} steps.", style="dim")
+    if run.failure is not None:
+        at = f" ({run.failure.location})" if run.failure.location else ""
+        say(out, f"{'Then' if rows else 'At once,'} {run.failure.message}{at}.")
+    elif run.final is not None:
+        say(out, "Accepted:", wording.clustering(run.final))
+    else:
+        say(out, "The run goes on from here.")
+
+
+def _show_data(out: Console, run: Run) -> None:
+    data = run.instance.data
+    if not isinstance(data, list) or len(data) != run.instance.m or len(data) > _MOST_ROWS:
+        return
+    if all(isinstance(row, list) and all(value in (0, 1) for value in row) for row in data):
+        data = ["".join(str(int(value)) for value in row) for row in data]
+    say(out, "Points:", "  ".join(f"{x}: {row}" for x, row in enumerate(data)))
+
+
+def _letter(i: int) -> str:
+    return chr(ord("A") + i % 26) + (str(i // 26) if i >= 26 else "")

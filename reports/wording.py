@@ -1,0 +1,66 @@
+"""The phrases that every renderer shares."""
+
+import re
+from collections.abc import Iterable, Sequence
+from itertools import groupby
+
+from clusterproof.reports.records import Result, Run
+from clusterproof.reports.records.base import Parameters
+
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+def printable(text: object) -> str:
+    """Text with its control characters spelled out, so that it cannot steer a terminal."""
+    return _CONTROL.sub(lambda match: ascii(match[0])[1:-1], str(text))
+
+
+def counted(number: int, noun: str) -> str:
+    """`1 request`, `2 requests`."""
+    return f"{number:,} {noun.removesuffix('s')}{'' if number == 1 else 's'}"
+
+
+def cluster(points: Sequence[int]) -> str:
+    """`{0..3, 7}`."""
+    pieces: list[str] = []
+    for _, pairs in groupby(enumerate(points), lambda pair: pair[1] - pair[0]):
+        run = [point for _, point in pairs]
+        pieces += [f"{run[0]}..{run[-1]}"] if len(run) > 2 else map(str, run)
+    return "{" + ",".join(pieces) + "}"
+
+
+def clustering(clusters: Iterable[Sequence[int]]) -> str:
+    """The non-empty clusters, side by side."""
+    return " ".join(map(cluster, filter(None, clusters)))
+
+
+def assignments(parameters: Parameters) -> str:
+    """`m=8 extended=true`."""
+    return " ".join(
+        f"{name}={str(value).lower() if isinstance(value, bool) else value}"
+        for name, value in parameters.items()
+    )
+
+
+def figure(result: Result) -> str:
+    """The value, or the bounds reached; empty if there are none."""
+    if result.value is not None:
+        return str(result.value)
+    if result.lower is not None and result.upper is not None:
+        return f"{result.lower} to {result.upper}"
+    if result.lower is not None:
+        return f"at least {result.lower}"
+    return "" if result.upper is None else f"at most {result.upper}"
+
+
+def figure_and_bound(result: Result) -> str:
+    """`16 requests, against the bound 2*log2(m) = 10`."""
+    if not (text := figure(result)):
+        return ""
+    runs = (part.witness for part in result.walk() if isinstance(part.witness, Run))
+    unit = next((run.count for run in runs), "requests")
+    text += f" {unit.removesuffix('s') if text.split()[-1] == '1' else unit}"
+    if (bound := result.bound) is None:
+        return text
+    value = "" if bound.value == bound.formula else f" = {bound.value}"
+    return f"{text}, against the bound {bound.formula}{value}"

@@ -1,0 +1,25 @@
+"""The checker. Names load on first use, so that the trusted core imports no oracle."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from clusterproof.verify.claims.checking import check_claims as check_claims
+    from clusterproof.verify.claims.shape import claim as claim
+    from clusterproof.verify.claims.shape import for_all as for_all
+    from clusterproof.verify.questions.worst_case import worst_case as worst_case
+
+_HOMES = {
+    "check_claims": "claims.checking",
+    "claim": "claims.shape",
+    "for_all": "claims.shape",
+    "worst_case": "questions.worst_case",
+}
+
+__all__ = list(_HOMES)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)

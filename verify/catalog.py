@@ -1,0 +1,63 @@
+"""The built-in names. To add one, write its module and give it a line here."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from clusterproof.algorithms import BadInput
+from clusterproof.verify.inputs.code import load, name_of, suggestion
+
+
+@dataclass(frozen=True)
+class Catalog:
+    """Names of one kind, and where in `clusterproof` each is defined. Nothing loads until used."""
+
+    kind: str
+    homes: dict[str, str]
+
+    def resolve(self, thing: Any) -> Any:
+        """A live object as it is; or the one that a built-in name or `file.py:name` stands for."""
+        if not isinstance(thing, str):
+            return thing
+        if thing in self.homes:
+            return load(f"clusterproof.{self.homes[thing]}")
+        if thing.endswith(".py"):
+            raise BadInput(f"say which {self.kind} in the file to use, as in {thing}:NAME")
+        if ":" in thing:
+            return load(thing)
+        hint = suggestion(thing, self.homes) or f"; the built-in ones are {', '.join(self.homes)}"
+        raise BadInput(f"there is no {self.kind} called {thing!r}{hint}")
+
+    def name(self, thing: Any) -> str:
+        """What to call a name or a live object in a result."""
+        if isinstance(thing, str):
+            return thing
+        found = name_of(thing)
+        built_in = (name for name, home in self.homes.items() if found == f"clusterproof.{home}")
+        return next(built_in, found)
+
+
+LEARNERS = Catalog(
+    "learner",
+    {
+        "singletons": "algorithms.learners.singletons:Singletons",
+        "cluster-intervals": "algorithms.learners.intervals:cluster_intervals",
+        "cluster-disjunction": "algorithms.learners.disjunctions:ClusterDisjunction",
+        "disjoint-disjunction": "algorithms.learners.disjunctions:DisjointDisjunction",
+    },
+)
+
+CLASSES = Catalog(
+    "class",
+    {
+        "intervals": "algorithms.classes.intervals:intervals",
+        "partitions": "algorithms.classes.unrestricted:partitions",
+        "disjunctions": "algorithms.classes.disjunctions:disjunctions",
+    },
+)
+
+USERS = Catalog("user", {"paper": "algorithms.model:paper_user"})
+
+CATALOGS = {"learners": LEARNERS, "classes": CLASSES, "users": USERS}
+
+BINARY_CLASSES = ("disjunctions", "conjunctions")
+"""The classes whose data are 0s and 1s, so that a column of other numbers can only hold ids."""

@@ -1,0 +1,1 @@
+"""Claims: their shape, how they are checked, and the built-in statements."""

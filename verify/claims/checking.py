@@ -1,0 +1,116 @@
+"""Finding claims, and deciding them."""
+
+import pkgutil
+import re
+from collections.abc import Iterable, Sequence
+from fnmatch import fnmatchcase
+from functools import partial
+from importlib import import_module
+from pathlib import Path
+from time import perf_counter
+from types import ModuleType
+
+from msgspec.structs import replace
+
+from clusterproof.algorithms import BadInput, Impossible
+from clusterproof.reports.records import Result, Results
+from clusterproof.verify.claims import statements
+from clusterproof.verify.claims.shape import Claim
+from clusterproof.verify.inputs.code import blamed, keywords, load_file, suggestion
+from clusterproof.verify.questions.sweep import combined
+from clusterproof.verify.running.budget import DEFAULT_MEMORY, Limits
+from clusterproof.verify.running.jobs import Job, gather, run_here, undecided
+
+ClaimSource = str | Path | Iterable[Claim] | None
+"""A Python file of claims, live claims, or None for the built-in ones."""
+
+
+def check_claims(
+    *patterns: str,
+    deep: bool = False,
+    claims: ClaimSource = None,
+    timeout: float | None = None,
+    memory: int = DEFAULT_MEMORY,
+) -> Results:
+    """Decide the claims whose ids match the patterns, or all of them.
+
+    The results are true when each claim gets its recorded verdict. The limits are per claim.
+    """
+    found = select(patterns, claims)
+    jobs = [Job(partial(decide, claim, deep), placeholder(claim)) for claim in found]
+    return gather(list(run_here(jobs, Limits(timeout, memory))))
+
+
+def select(patterns: Sequence[str] = (), source: ClaimSource = None) -> list[Claim]:
+    """The claims that match any pattern. A pattern that matches none is bad input."""
+    claims = _claims(source)
+    ids = [claim.id for claim in claims]
+    if not claims:
+        raise BadInput(f"{source} defines no claim")
+    if repeated := [id for id in ids if ids.count(id) > 1]:
+        raise BadInput(f"two claims have the id {repeated[0]}")
+    for pattern in patterns:
+        if not any(fnmatchcase(id, pattern) for id in ids):
+            group = any(id.startswith(f"{pattern.rstrip('/')}/") for id in ids)
+            hint = (
+                f"; did you mean '{pattern.rstrip('/')}/*'?" if group else suggestion(pattern, ids)
+            )
+            raise BadInput(f"no claim matches {pattern!r}{hint}")
+    return [c for c in claims if not patterns or any(fnmatchcase(c.id, p) for p in patterns)]
+
+
+def placeholder(claim: Claim) -> Result:
+    return undecided(claim.id, "Nothing was decided.", claim=claim.record)
+
+
+def listing(patterns: Sequence[str], file: Path | None) -> Result:
+    """The placeholders of the selected claims, as parts. A worker can send this back."""
+    return undecided("", "", parts=list(map(placeholder, select(patterns, file))))
+
+
+def decide_by_id(id: str, file: Path | None, deep: bool) -> Result:
+    return decide(next(claim for claim in _claims(file) if claim.id == id), deep)
+
+
+def decide(claim: Claim, deep: bool) -> Result:
+    started = perf_counter()
+    try:
+        with blamed(f"the check of {claim.id}"):
+            found = claim.check(**keywords(claim.check, {"deep": deep}))
+            parts = list(found) if isinstance(found, Iterable) else [found]
+    except Impossible as error:
+        raise BadInput(f"{claim.id}: {error}") from None
+    if not all(isinstance(part, Result) for part in parts):
+        raise BadInput(f"the check of {claim.id} must return results, as worst_case and for_all do")
+    result = parts[0] if len(parts) == 1 else combined(parts, " ".join(p.scope for p in parts))
+    return replace(
+        result,
+        id=claim.id,
+        claim=claim.record,
+        trusted=list(dict.fromkeys([*claim.trusted, *result.trusted])),
+        seconds=perf_counter() - started,
+    )
+
+
+def _claims(source: ClaimSource) -> list[Claim]:
+    if isinstance(source, str | Path):
+        return _defined_in(load_file(Path(source)))
+    if source is not None:
+        return list(source)
+    names = (module.name for module in pkgutil.iter_modules(statements.__path__))
+    modules = (import_module(f"{statements.__name__}.{name}") for name in names)
+    return sorted((claim for module in modules for claim in _defined_in(module)), key=_place)
+
+
+def _defined_in(module: ModuleType) -> list[Claim]:
+    """A module's claims: those bound to a name, and those in a list or a tuple that is."""
+    found: dict[int, Claim] = {}
+    for value in vars(module).values():
+        for item in value if isinstance(value, list | tuple) else [value]:
+            if isinstance(item, Claim):
+                found[id(item)] = item
+    return list(found.values())
+
+
+def _place(claim: Claim) -> tuple[str, list[int]]:
+    return claim.record.source, list(map(int, re.findall(r"\d+", claim.record.section)))

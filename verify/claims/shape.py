@@ -1,0 +1,106 @@
+"""What a claim is, and the pieces from which its check is built."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, get_args
+
+from msgspec.structs import replace
+
+from clusterproof.algorithms import BadInput
+from clusterproof.reports.records import ClaimRecord, Example, Result, Verdict
+from clusterproof.verify.inputs.code import name_of
+from clusterproof.verify.inputs.parameters import plain, restored, spelled
+from clusterproof.verify.running.budget import tick
+from clusterproof.verify.running.jobs import undecided
+
+Check = Callable[..., Result | Iterable[Result]]
+"""Computes a verdict. It may take `deep`, which asks for a wider scope."""
+
+
+@dataclass(frozen=True)
+class Claim:
+    """A statement, the verdict on record for it, and the check that must reach that verdict."""
+
+    id: str
+    record: ClaimRecord
+    check: Check
+    trusted: Sequence[str] = ()
+
+
+def claim(
+    id: str,
+    statement: str,
+    *,
+    verdict: Verdict = "verified",
+    source: str = "",
+    section: str = "",
+    repair: str | None = None,
+    trusted: Sequence[str] = (),
+) -> Callable[[Check], Claim]:
+    """Make a claim of a check. The check's docstring is the method that `explain` prints."""
+    allowed = [known for known in get_args(Verdict) if known != "unknown"]
+    if verdict not in allowed:
+        raise BadInput(f"the verdict of {id} must be one of {', '.join(allowed)}, not {verdict}")
+    record = ClaimRecord(
+        statement=statement, source=source, section=section, recorded=verdict, repair=repair
+    )
+    return lambda check: Claim(id, record, check, trusted)
+
+
+def for_all(cases: Iterable[Mapping[str, Any]], holds: Callable[..., bool], scope: str) -> Result:
+    """Verified if `holds(**case)` for every case, and refuted by the first case where not.
+
+    `recheck` can confirm the witness if `holds` is a module's function and the parts of a case
+    are numbers and tuples.
+    """
+    return _enumerated(cases, holds, scope, sought=False)
+
+
+def exists(cases: Iterable[Mapping[str, Any]], holds: Callable[..., bool], scope: str) -> Result:
+    """Verified by the first case where `holds(**case)`, and refuted if there is none."""
+    return _enumerated(cases, holds, scope, sought=True)
+
+
+def exactly(result: Result, expected: int) -> Result:
+    """The result, refuted if its exact value is any other than `expected`."""
+    if not result:
+        return result
+    if result.value is None:
+        return replace(result, verdict="unknown", reason="the search gave no exact value")
+    if result.value == expected:
+        return result
+    return replace(result, verdict="refuted", reason=f"the value is {result.value}, not {expected}")
+
+
+def _enumerated(
+    cases: Iterable[Mapping[str, Any]], holds: Callable[..., bool], scope: str, sought: bool
+) -> Result:
+    result = undecided("", scope, oracle="enumeration", cases=0)
+    number = 0
+    for number, case in enumerate(cases, 1):
+        tick()
+        if _truth(holds, case) == sought:
+            found = replace(result, cases=number, witness=_example(case, holds, sought))
+            if sought:
+                return replace(found, verdict="verified")
+            return replace(found, verdict="refuted", reason=f"it fails at {spelled(case):.200}")
+    if not number:
+        return replace(result, reason="no case met the premise")
+    if sought:
+        return replace(result, verdict="refuted", cases=number, reason="no case has the property")
+    return replace(result, verdict="verified", cases=number)
+
+
+def _truth(holds: Callable[..., bool], case: Mapping[str, Any]) -> bool:
+    # A generator or a forgotten `return` must not pass for an answer.
+    answer = holds(**case)
+    if not isinstance(plain(answer), bool):
+        raise BadInput(f"{name_of(holds)} must return True or False, not {answer!r:.60}")
+    return bool(answer)
+
+
+def _example(case: Mapping[str, Any], holds: Callable[..., bool], outcome: bool) -> Example:
+    parts, name = plain(case), name_of(holds)
+    named = hasattr(holds, "__qualname__") and "<" not in name
+    replayable = named and repr(restored(parts)) == repr(dict(case))
+    return Example(parts=parts, predicate=name if replayable else None, holds=outcome)

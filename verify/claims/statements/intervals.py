@@ -1,0 +1,67 @@
+"""The paper's bounds for Cluster-Intervals."""
+
+from clusterproof.reports.records import Result
+from clusterproof.verify.claims.shape import claim
+from clusterproof.verify.claims.statements import BALCAN_BLUM
+from clusterproof.verify.questions.sweep import combined
+from clusterproof.verify.questions.worst_case import worst_case
+
+THEOREM_1 = "(k - 1)*(2*ceil(log2(m)) - 1)"
+
+
+@claim(
+    "intervals/two-lg-m-as-printed",
+    "Two intervals take at most 2 lg m requests.",
+    verdict="refuted",
+    source=BALCAN_BLUM,
+    section="1 Introduction",
+    repair="Round the logarithm up: 2⌈lg m⌉ − 1 requests suffice.",
+)
+def two_lg_m() -> Result:
+    """Search m = 2, 3, ... for the first size at which some run is longer."""
+    return _first_break("2*log2(m)", range(2, 17), k=2)
+
+
+@claim(
+    "intervals/k-lg-m-as-printed",
+    "k intervals take at most k lg m requests.",
+    verdict="refuted",
+    source=BALCAN_BLUM,
+    section="3 Intervals",
+    repair="That counts the splits alone. With the merges it is (k − 1)(2⌈lg m⌉ − 1), so "
+    "Theorem 1's O(k log m) stands.",
+)
+def k_lg_m() -> Result:
+    """Search the powers of two, where rounding cannot be the cause."""
+    return _first_break("k*log2(m)", [2, 4, 8, 16, 32, 64], k=range(2, 5))
+
+
+@claim(
+    "intervals/theorem-1",
+    "Cluster-Intervals takes at most (k − 1)(2⌈lg m⌉ − 1) requests, which is the O(k log m) of "
+    "Theorem 1.",
+    source=BALCAN_BLUM,
+    section="3 Intervals",
+)
+def theorem_1(deep: bool) -> Result:
+    """Search every state on few points, and use the split-rule engine on more."""
+    small, large = (20, 256) if deep else (16, 32)
+    searches = [("exhaustive", small, 4), ("auto", large, 8)]
+    return combined(
+        (
+            worst_case(
+                "cluster-intervals",
+                "intervals",
+                m=range(1, m + 1),
+                k=range(1, k + 1),
+                bound=THEOREM_1,
+                oracle=oracle,
+            )
+            for oracle, m, k in searches
+        ),
+        f"Every state for m ≤ {small} and k ≤ 4; every target for m ≤ {large} and k ≤ 8.",
+    )
+
+
+def _first_break(bound: str, m: range | list[int], k: int | range) -> Result:
+    return worst_case("cluster-intervals", "intervals", m=m, k=k, bound=bound, stop_early=True)

@@ -1,0 +1,126 @@
+"""What the paper says of the model itself."""
+
+from collections.abc import Iterator
+from itertools import chain, combinations, combinations_with_replacement
+from typing import Any
+
+from clusterproof.algorithms import Partition, Proposal, Split
+from clusterproof.algorithms.classes.intervals import intervals
+from clusterproof.algorithms.model import all_requests, paper_user
+from clusterproof.algorithms.partitions import all_partitions, canonical, from_labels, members
+from clusterproof.reports.records import Result
+from clusterproof.verify.claims.shape import claim, exactly, for_all
+from clusterproof.verify.claims.statements import BALCAN_BLUM
+from clusterproof.verify.questions.sweep import combined
+from clusterproof.verify.questions.worst_case import worst_case
+
+
+@claim(
+    "model/singletons",
+    "Starting from singletons and merging as asked takes exactly m − k requests.",
+    source=BALCAN_BLUM,
+    section="1 Introduction",
+)
+def singletons(deep: bool) -> Result:
+    """Search every partition and every order of merges. Each request removes just one cluster,
+    so no run is shorter than the longest."""
+    most = 8 if deep else 6
+    return combined(
+        (
+            exactly(
+                worst_case(
+                    "singletons",
+                    "partitions",
+                    m=m,
+                    k=k,
+                    bound="m - k",
+                    oracle="exhaustive",
+                    invariant=lambda step: (
+                        len(canonical(step.next_proposal)) == len(canonical(step.proposal)) - 1
+                    ),
+                ),
+                m - k,
+            )
+            for m in range(1, most + 1)
+            for k in range(1, m + 1)
+        ),
+        f"Every partition of m ≤ {most} points, and every order of requests.",
+    )
+
+
+@claim(
+    "model/membership-queries",
+    "If the learner may choose the cluster that the user looks at, at most k questions label "
+    "a point (footnote 1).",
+    source=BALCAN_BLUM,
+    section="1 Introduction",
+)
+def membership_queries(deep: bool) -> Result:
+    """Label the points in turn, by asking whether a point and one point of each known cluster
+    would be split."""
+    most = 8 if deep else 5
+    targets = chain.from_iterable(map(all_partitions, range(1, most + 1)))
+    cases = ({"target": target} for target in targets)
+    return for_all(cases, pairs_find, f"Every partition of m ≤ {most} points.")
+
+
+def pairs_find(target: Partition) -> bool:
+    """Whether questions about pairs find the target, with at most k for each point."""
+    known: list[int] = []
+    labels = []
+    for x in range(sum(map(len, target))):
+        together = (not paper_user(Split(0), ((y, x),), target) for y in known)
+        label = next((i for i, answer in enumerate(together) if answer), len(known))
+        if min(label + 1, len(known)) > len(target):
+            return False
+        known += [x] if label == len(known) else []
+        labels.append(label)
+    return from_labels(labels) == target
+
+
+@claim(
+    "model/no-single-tree",
+    "No one hierarchy has every clustering into two intervals as a pruning.",
+    source=BALCAN_BLUM,
+    section="1.1 Related work",
+)
+def no_single_tree(deep: bool) -> Result:
+    """Any two nodes of a hierarchy are nested or disjoint, so look for two target clusters that
+    cross. That no target refines another, the reason in the paper, would not be enough."""
+    most = 64 if deep else 6
+    cases = ({"m": m} for m in range(3, most + 1))
+    return for_all(cases, two_clusters_cross, f"3 ≤ m ≤ {most}.")
+
+
+def two_clusters_cross(m: int) -> bool:
+    clusters = [set(cluster) for target in intervals(m, k=2).targets for cluster in target]
+    return any(a & b and a - b and b - a for a, b in combinations(clusters, 2))
+
+
+@claim(
+    "model/no-request-means-correct",
+    "A proposal that covers the points and allows no request is the target, once its empty "
+    "clusters are dropped.",
+    source=BALCAN_BLUM,
+    section="2 Notation and definitions",
+)
+def no_request_means_correct(deep: bool) -> Result:
+    """Try every target against every multiset of at most m + 1 clusters that covers the points.
+    Among more clusters than that, m + 1 non-empty ones already allow a request."""
+    most = 5 if deep else 4
+    scope = f"Every target and covering proposal on m ≤ {most} points, overlaps included."
+    return for_all(_quiet_proposals(most), is_target, scope)
+
+
+def is_target(proposal: Proposal, target: Partition) -> bool:
+    return canonical(proposal) == target
+
+
+def _quiet_proposals(most: int) -> Iterator[dict[str, Any]]:
+    for m in range(1, most + 1):
+        targets = list(all_partitions(m))
+        for proposal in combinations_with_replacement(map(members, range(2**m)), m + 1):
+            if len(set().union(*proposal)) == m:
+                for target in targets:
+                    if not any(paper_user(r, proposal, target) for r in all_requests(proposal)):
+                        yield {"proposal": proposal, "target": target}

@@ -1,0 +1,43 @@
+"""`clusterproof list`."""
+
+import inspect
+from typing import Annotated, Any
+
+from typer import Argument
+
+from clusterproof.verify.cli.options import ClaimsFile
+
+
+def command(
+    kind: Annotated[
+        str, Argument(metavar="[KIND]", help="claims, learners, classes or users.")
+    ] = "claims",
+    claims: ClaimsFile = None,
+) -> int:
+    """List the claims, or the built-in names of one kind."""
+    from clusterproof.algorithms import BadInput
+    from clusterproof.reports.terminal.style import badge, console, table
+    from clusterproof.verify.catalog import CATALOGS
+
+    if kind == "claims":
+        from clusterproof.verify.claims.checking import select
+
+        found = select((), claims)
+        rows = [(c.id, badge(c.record.recorded), c.record.statement) for c in found]
+        console().print(table(["Claim", "Recorded", "Statement"], rows))
+    elif kind in CATALOGS:
+        catalog = CATALOGS[kind]
+        described = [(name, *_describe(catalog.resolve(name))) for name in catalog.homes]
+        console().print(table([catalog.kind.title(), "Parameters", "What it is"], described))
+    else:
+        raise BadInput(f"list takes one of claims, {', '.join(CATALOGS)}, not {kind!r}")
+    return 0
+
+
+def _describe(thing: Any) -> tuple[str, str]:
+    """The options of a built-in, and the first paragraph of its docstring."""
+    thing = getattr(thing, "rule", thing)
+    parameters = inspect.signature(thing).parameters if callable(thing) else {}
+    given = ("cluster", "request", "proposal", "target", "d")
+    summary = (getattr(thing, "summary", None) or inspect.getdoc(thing) or "").split("\n\n")[0]
+    return ", ".join(name for name in parameters if name not in given), " ".join(summary.split())

@@ -1,0 +1,64 @@
+"""`clusterproof worst-case`."""
+
+from typing import Annotated, Literal
+
+from typer import Argument, Option
+
+from clusterproof.verify.cli.options import (
+    Assignments,
+    BoundOption,
+    ClassName,
+    DataOptions,
+    MaxClusters,
+    SearchOptions,
+)
+
+
+def command(
+    learner: Annotated[
+        str, Argument(metavar="LEARNER", help="A built-in learner, or file.py:name.")
+    ],
+    concept_class: ClassName,
+    parameters: Assignments = None,
+    *,
+    bound: BoundOption = None,
+    data: DataOptions,
+    oracle: Annotated[
+        str, Option(metavar="NAME", help="auto, or exhaustive for the unreduced search.")
+    ] = "auto",
+    settings: Annotated[
+        list[str] | None,
+        Option("--set", metavar="NAME=VALUE", help="A setting of the learner or the user."),
+    ] = None,
+    user: Annotated[
+        str, Option("--user", metavar="USER", help="Whose requests are legal.")
+    ] = "paper",
+    count: Annotated[
+        Literal["requests", "splits", "merges"], Option(help="What to count.")
+    ] = "requests",
+    max_clusters: MaxClusters = None,
+    search: SearchOptions,
+) -> int:
+    """Find the most requests that a learner can be made to take.
+
+    Example: clusterproof worst-case cluster-intervals intervals m=32 k=3
+    """
+    from clusterproof.reports.terminal.results import show_cells
+    from clusterproof.verify.cli.searching import deliver, run_jobs
+    from clusterproof.verify.inputs.classes import Family
+    from clusterproof.verify.inputs.parameters import parse_assignments
+    from clusterproof.verify.oracles.question import Question
+    from clusterproof.verify.questions.worst_case import jobs_for
+
+    question = Question(
+        learner,
+        Family(concept_class, parse_assignments(parameters or ())),
+        user=user,
+        settings=parse_assignments(settings or ()),
+        bound=bound,
+        oracle=oracle,
+        count=count,
+        max_clusters=max_clusters,
+    )
+    jobs = jobs_for(question, data.data, data.id_column, data.chosen)
+    return deliver(run_jobs(jobs, search), search, show_cells)

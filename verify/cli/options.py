@@ -1,0 +1,57 @@
+"""The options that several commands share."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+ClassName = Annotated[
+    str, Argument(metavar="CLASS", help="A built-in class, FILE.json, or file.py:name.")
+]
+Assignments = Annotated[
+    list[str] | None,
+    Argument(metavar="[NAME=VALUE]...", help="Parameters. m=2..32 or k=2,3 makes a sweep."),
+]
+BoundOption = Annotated[
+    str | None,
+    Option("--bound", metavar="FORMULA", help="Refute if the value is above this, as 2*log2(m)."),
+]
+MaxClusters = Annotated[
+    int | None, Option(metavar="T", help="Allow at most this many clusters in a proposal.")
+]
+ClaimsFile = Annotated[
+    Path | None,
+    Option(
+        "--claims", metavar="FILE.py", help="Use the claims in this file, not the built-in ones."
+    ),
+]
+
+
+@dataclass(frozen=True)
+class DataOptions:
+    data: Annotated[Path | None, Option(metavar="FILE", help="A data file, one row a point.")] = (
+        None
+    )
+    id_column: Annotated[
+        str | None, Option(metavar="COLUMN", help="The column of ids, by name or number, or none.")
+    ] = None
+    columns: Annotated[
+        str | None, Option(metavar="A,B,...", help="The columns of data, by name or number.")
+    ] = None
+
+    @property
+    def chosen(self) -> list[str] | None:
+        return None if self.columns is None else self.columns.split(",")
+
+
+@dataclass(frozen=True)
+class SearchOptions:
+    json: Annotated[bool, Option("--json", help="Print JSON, and nothing else.")] = False
+    save: Annotated[Path | None, Option(metavar="FILE", help="Save the results, for recheck.")] = (
+        None
+    )
+    timeout: Annotated[
+        float | None, Option(metavar="SECONDS", help="The time limit for each result.")
+    ] = None
+    memory: Annotated[int, Option(metavar="MB", help="The memory budget for each result.")] = 4096

@@ -1,0 +1,1 @@
+"""Readers for what users supply: files, parameters, formulas and code."""

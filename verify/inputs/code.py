@@ -1,0 +1,153 @@
+"""Users' Python: loading it by name, calling it with their options, and pointing into it."""
+
+import inspect
+import os
+import sys
+import sysconfig
+import traceback
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from difflib import get_close_matches
+from functools import cache, reduce
+from hashlib import sha256
+from importlib import import_module
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+from clusterproof.algorithms import BadInput
+
+FILE_MODULE = "clusterproof_user_"
+"""The prefix of modules loaded from a path. It keeps `random.py` from shadowing `random`."""
+
+FAULTS = (Exception, SystemExit)
+"""What users' code may raise by its own fault."""
+
+
+def load(name: str) -> Any:
+    """The object called `path/to/file.py:name` or `module:name`."""
+    where, _, attribute = name.rpartition(":")
+    module = load_file(Path(where)) if where.endswith(".py") else _import(where)
+    try:
+        return reduce(getattr, attribute.split("."), module)
+    except AttributeError:
+        public = (known for known in vars(module) if not known.startswith("_"))
+        raise BadInput(f"{where} defines no {attribute!r}{suggestion(attribute, public)}") from None
+
+
+def load_file(path: Path) -> ModuleType:
+    """Run a file as a module, once for each content. It can import its neighbours."""
+    try:
+        source = path.read_bytes()
+    except OSError as error:
+        raise BadInput(f"cannot read {path}: {error.strerror}") from None
+    path = path.resolve()
+    name = FILE_MODULE + sha256(bytes(path) + source).hexdigest()[:12]
+    if name not in sys.modules:
+        _make_importable(path.parent)
+        module = sys.modules[name] = ModuleType(name)
+        module.__file__ = str(path)
+        try:
+            with blamed(f"loading {shown(path)}"):
+                exec(compile(source, path, "exec", dont_inherit=True), vars(module))
+        except BaseException:
+            del sys.modules[name]
+            raise
+    return sys.modules[name]
+
+
+def name_of(thing: Any) -> str:
+    """The name that would load a function or a class, or else the class of an object."""
+    named = thing if hasattr(thing, "__qualname__") else type(thing)
+    module = named.__module__
+    file = getattr(sys.modules.get(module), "__file__", None)
+    if file and (module == "__main__" or module.startswith(FILE_MODULE)):
+        module = shown(Path(file))
+    return f"{module}:{named.__qualname__}"
+
+
+def keywords(function: Callable[..., Any], options: Mapping[str, Any]) -> dict[str, Any]:
+    """Those of the options that a function or a constructor can take."""
+    try:
+        parameters = inspect.signature(function).parameters
+    except ValueError:
+        return {}
+    anything = any(p.kind is p.VAR_KEYWORD for p in parameters.values())
+    return {name: value for name, value in options.items() if anything or name in parameters}
+
+
+def call(function: Callable[..., Any], name: str, options: Mapping[str, Any]) -> Any:
+    """Call with exactly these options, and say plainly which one is unknown or missing."""
+    parameters = inspect.signature(function).parameters
+    if unknown := options.keys() - keywords(function, options).keys():
+        known = ", ".join(parameters) or "none"
+        raise BadInput(f"{name} has no parameter {min(unknown)}; it takes: {known}")
+    for p in parameters.values():
+        variadic = p.kind in (p.VAR_POSITIONAL, p.VAR_KEYWORD)
+        if p.default is p.empty and not variadic and p.name not in options:
+            raise BadInput(f"{name} needs a value for {p.name}")
+    with blamed(name):
+        return function(**options)
+
+
+@contextmanager
+def blamed(name: str) -> Iterator[None]:
+    """Turn an error in code that frames the question, such as a class, into bad input."""
+    try:
+        yield
+    except (BadInput, MemoryError):
+        raise
+    except FAULTS as error:
+        line = user_line(traceback.extract_tb(error.__traceback__))
+        raise BadInput(f"{name} raised {describe(error)}{f' at {line}' if line else ''}") from error
+
+
+def describe(error: BaseException) -> str:
+    """An exception on one line."""
+    message = " ".join(str(error).split())
+    return f"{type(error).__name__}: {message}" if message else type(error).__name__
+
+
+def user_line(frames: Iterable[traceback.FrameSummary]) -> str | None:
+    """`file:line` of the innermost frame that is neither ours nor a library's."""
+    for frame in reversed(list(frames)):
+        if not frame.filename.startswith(_library_prefixes()):
+            return f"{shown(Path(frame.filename))}:{frame.lineno}"
+    return None
+
+
+def definition_line(function: Any) -> str | None:
+    """`file:line` where a user's function or method is defined."""
+    code = getattr(inspect.unwrap(getattr(function, "func", function)), "__code__", None)
+    return code and user_line([traceback.FrameSummary(code.co_filename, code.co_firstlineno, "")])
+
+
+def shown(path: Path) -> str:
+    """A path as the user would type it here."""
+    return str(path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path)
+
+
+def suggestion(word: str, known: Iterable[str]) -> str:
+    by_case = {name.lower(): name for name in known}
+    close = get_close_matches(word.lower(), by_case, n=1)
+    return f"; did you mean {by_case[close[0]]}?" if close else ""
+
+
+def _import(module: str) -> ModuleType:
+    if not module.startswith("clusterproof."):
+        _make_importable(Path.cwd())
+    with blamed(f"importing {module or 'a module with no name'}"):
+        return import_module(module)
+
+
+def _make_importable(folder: Path) -> None:
+    if str(folder) not in sys.path:
+        sys.path.append(str(folder))
+
+
+@cache
+def _library_prefixes() -> tuple[str, ...]:
+    packages = Path(__file__).parents[2]
+    ours = (str(packages / name) for name in ("algorithms", "lowerbounds", "reports", "verify"))
+    installed = map(sysconfig.get_path, ("stdlib", "purelib", "platlib", "scripts"))
+    return ("<frozen", "<string>", *(folder + os.sep for folder in (*ours, *installed)))

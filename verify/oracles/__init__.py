@@ -1,0 +1,1 @@
+"""The searches that stand in for the adversary."""

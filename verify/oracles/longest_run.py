@@ -1,0 +1,200 @@
+"""The costliest run over a learner's states, for many targets at once.
+
+The search goes breadth first. Each state carries the bit set of targets that reach it in that
+many moves at that cost, so no state is skipped and none is visited once for each target.
+"""
+
+import gc
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from contextlib import contextmanager
+from functools import partial
+from typing import Any, Protocol
+
+from clusterproof.algorithms.partitions import least, members
+from clusterproof.algorithms.version_space import Purity
+from clusterproof.verify.inputs.code import FAULTS
+from clusterproof.verify.oracles.question import Match
+from clusterproof.verify.oracles.tally import Lead, Stumble, Tally
+from clusterproof.verify.recheck import contract
+from clusterproof.verify.recheck.replay import Chooser, scripted
+from clusterproof.verify.running.budget import tick
+
+Edge = tuple[Any, int, int, int]
+"""A move; the targets that make it here; the targets that allow it; facts that hold after it."""
+
+Edges = tuple[int, bool, Sequence[Edge]]
+"""A cost; whether these moves run the author's code, and so are made twice; the moves."""
+
+
+class Arena(Protocol):
+    """The moves of a game, for one batch of targets.
+
+    Facts are a bit set of the arena's own. A state keeps those that hold on every way to it.
+    """
+
+    advance: Callable[[Any, Any], Hashable]
+
+    def start(self) -> Hashable: ...
+    def edges(self, state: Any, targets: int, facts: int) -> Sequence[Edges]: ...
+    def chooser(self, moves: list[Any], target: int) -> Chooser: ...
+
+
+class Slip(Exception):
+    """The learner fails under these targets: at this state, or after these further moves."""
+
+    def __init__(self, targets: int, *moves: Any) -> None:
+        super().__init__()
+        self.targets, self.moves = targets, moves
+
+
+class _Node:
+    __slots__ = ("facts", "key", "state", "targets", "ways")
+
+    def __init__(self, state: Any, key: Hashable, targets: int, facts: int, ways: list[Any]):
+        self.state, self.key, self.targets, self.facts = state, key, targets, facts
+        self.ways = ways  # parent, move, allowing targets; parent, move, allowing targets; ...
+
+
+_Layer = dict[int, dict[Hashable, _Node]]
+"""The states at one depth, by the cost of reaching them."""
+
+
+class LongestRun:
+    def __init__(self, arena: Arena, match: Match, batch: Purity, tally: Tally) -> None:
+        self.arena, self.match, self.batch, self.tally = arena, match, batch, tally
+        self.camera = contract.Camera()
+        self.visited = 0
+
+    def search(self) -> None:
+        """Offer the costliest runs to the tally, or raise `Stumble`."""
+        learner, everything = self.match.learner, self.batch.everything
+        try:
+            state = self.arena.start()
+            hash(state)
+        except MemoryError:
+            raise
+        except FAULTS:
+            raise Stumble(Lead(self.match, self.batch.targets[0], lambda: scripted(()))) from None
+        key = self.camera.key(state)
+        layer: _Layer = {0: {key: _Node(state, key, everything, 0, [])}}
+        reached: dict[int, int] = {}
+        depth = 0
+        with contract.nothing_hidden(learner), _few_collections():
+            while layer:
+                self._offer(layer, reached)
+                self._look_for_loop(layer, depth)
+                self.match.check_length(depth)
+                following: _Layer = {}
+                for cost, nodes in layer.items():
+                    self._expand(nodes, cost, following)
+                layer = {cost: nodes for cost, nodes in following.items() if nodes}
+                depth += 1
+
+    def _expand(self, nodes: dict[Hashable, _Node], cost: int, following: _Layer) -> None:
+        """The inner loop: every move of every state. It is written flat, for speed."""
+        edges_of, advance, camera = self.arena.edges, self.arena.advance, self.camera
+        for node in nodes.values():
+            tick()
+            state, targets, node.targets = node.state, node.targets, 0
+            made: tuple[Any, ...] = ()
+            try:
+                for price, twice, edges in edges_of(state, targets, node.facts):
+                    children = following.get(cost + price)
+                    if children is None:
+                        children = following[cost + price] = {}
+                    for made in edges:
+                        move, makers, allowing, facts = made
+                        after = advance(state, move)
+                        child = children.get(after)
+                        if twice:
+                            again = advance(state, move)
+                            if again != after and not camera.alike(after, again):
+                                raise contract.nondeterministic(self.match.learner, "update")
+                        if child is None:
+                            key = camera.key(after)
+                            if key is after or (child := children.get(key)) is None:
+                                ways = [node, move, allowing]
+                                children[key] = _Node(after, key, makers, facts, ways)
+                                continue
+                        child.targets |= makers
+                        child.facts &= facts
+                        child.ways += node, move, allowing
+            except Slip as slip:
+                raise self._stumble(node, slip.targets, *slip.moves) from None
+            except MemoryError:
+                raise
+            except FAULTS as error:
+                if not made or isinstance(error, contract.Breach):
+                    raise
+                raise self._stumble(node, made[1], made[0]) from None
+            finally:
+                if node.key is not state and camera.key(state) != node.key:
+                    raise contract.mutated(self.match.learner, "update")
+            self.visited += 1
+            if not self.visited & 0xFFFF:
+                gc.collect(0)
+
+    def _offer(self, layer: _Layer, reached: dict[int, int]) -> None:
+        """Offer each run that is a record: for its target if that matters, or else for all."""
+        if not self.tally.each_target(self.match):
+            if (cost := max(layer)) > max(reached, default=-1):
+                node = next(iter(layer[cost].values()))
+                reached[cost] = node.targets
+                self.tally.offer(self._lead(node, least(node.targets), cost))
+            return
+        for cost, nodes in layer.items():
+            for node in nodes.values():
+                if fresh := node.targets & ~reached.get(cost, 0):
+                    reached[cost] = reached.get(cost, 0) | fresh
+                    for target in members(fresh):
+                        tick()
+                        self.tally.offer(self._lead(node, target, cost))
+
+    def _look_for_loop(self, layer: _Layer, depth: int) -> None:
+        """With a loop the layers never end, and in time every deep run repeats a state."""
+        if depth < 2 or (depth > 16 and depth & (depth - 1)):
+            return
+        node = next(iter(layer[max(layer)].values()))
+        keys = [node.key, *(parent.key for parent, _ in _way_back(node, least(node.targets)))]
+        if len(set(keys)) < len(keys):
+            raise self._stumble(node, node.targets)
+
+    def _lead(self, node: _Node, target: int, cost: int, *further: Any) -> Lead:
+        chooser = partial(self._chooser, node, target, further)
+        return Lead(self.match, self.batch.targets[target], chooser, cost)
+
+    def _chooser(self, node: _Node, target: int, further: Sequence[Any]) -> Chooser:
+        moves = [move for _, move in reversed(_way_back(node, target))]
+        return self.arena.chooser([*moves, *further], target)
+
+    def _stumble(self, node: _Node, targets: int, *further: Any) -> Stumble:
+        return Stumble(self._lead(node, least(targets), 0, *further))
+
+
+def _way_back(node: _Node, target: int) -> list[tuple[_Node, Any]]:
+    """The parents and moves from a node back to the start, all allowed by one target."""
+    bit = 1 << target
+    tried: set[_Node] = set()
+    way: list[tuple[_Node, Any]] = []
+    while (here := way[-1][0] if way else node).ways:
+        steps = zip(here.ways[::3], here.ways[1::3], here.ways[2::3], strict=True)
+        for parent, move, allowing in steps:
+            if allowing & bit and parent not in tried:
+                tried.add(parent)
+                way.append((parent, move))
+                break
+        else:
+            way.pop()
+    return way
+
+
+@contextmanager
+def _few_collections() -> Iterator[None]:
+    """The nodes hold no cycles, and the collector would spend most of the time scanning them."""
+    enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if enabled:
+            gc.enable()

@@ -1,0 +1,55 @@
+"""A learner's proposals as bit sets, checked on the way."""
+
+from collections.abc import Callable, Iterable
+from typing import Any
+
+from clusterproof.algorithms.partitions import bits
+from clusterproof.verify.inputs.code import FAULTS
+from clusterproof.verify.oracles.longest_run import Slip
+from clusterproof.verify.oracles.question import Match
+from clusterproof.verify.oracles.tally import Tally
+from clusterproof.verify.recheck import contract
+from clusterproof.verify.recheck.referee import checked_cluster
+
+
+class Proposals(dict[tuple[Any, ...], int]):
+    """Reads proposals, and remembers the bit set of each cluster met.
+
+    Any fault is only a `Slip`. The replay then finds it again and names it.
+    """
+
+    def __init__(
+        self, propose: Callable[[Any], Iterable[Iterable[Any]]], match: Match, tally: Tally
+    ) -> None:
+        super().__init__()
+        self.propose, self.match, self.tally = propose, match, tally
+        self.points = (1 << match.instance.m) - 1
+        self.most = 0
+
+    def __missing__(self, cluster: tuple[Any, ...]) -> int:
+        self[cluster] = points = bits(checked_cluster(cluster, self.match.instance.m))
+        return points
+
+    def read(self, state: Any, targets: int) -> list[int]:
+        try:
+            proposal, again = self.propose(state), self.propose(state)
+            listed = list(map(tuple, proposal))
+            repeated = again is proposal or listed == list(map(tuple, again))
+            clusters = list(map(self.__getitem__, listed))
+        except MemoryError:
+            raise
+        except FAULTS:
+            raise Slip(targets) from None
+        if not repeated:
+            raise contract.nondeterministic(self.match.learner, "propose")
+        covered = 0
+        for cluster in clusters:
+            covered |= cluster
+        if covered != self.points:
+            raise Slip(targets)
+        if len(clusters) > self.most:
+            self.most = max(self.most, len(clusters) - clusters.count(0))
+            self.tally.saw_clusters(self.most)
+            if self.most > (self.match.max_clusters or self.most):
+                raise Slip(targets)
+        return clusters

@@ -1,0 +1,83 @@
+"""One cell of `worst-case`, as the oracles see it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+from clusterproof.algorithms import Instance, Learner
+from clusterproof.algorithms.model import Invariant, User
+from clusterproof.reports.records import Result
+from clusterproof.reports.records.run import Count
+from clusterproof.verify.catalog import USERS
+from clusterproof.verify.inputs.classes import Family
+from clusterproof.verify.inputs.parameters import plain, spelled
+from clusterproof.verify.inputs.players import learner_name, players
+from clusterproof.verify.recheck.replay import Game
+from clusterproof.verify.running.jobs import undecided
+
+if TYPE_CHECKING:
+    from clusterproof.verify.inputs.formula import Formula
+
+
+@dataclass(frozen=True)
+class Match(Game):
+    """A game on the instance at `index` among those that the class yields."""
+
+    index: int = 0
+
+
+@dataclass(frozen=True)
+class Question:
+    """`learner` and `user` are names or live objects. No code is loaded until a search asks."""
+
+    learner: Any
+    family: Family
+    user: Any = "paper"
+    settings: Mapping[str, Any] = field(default_factory=dict)
+    bound: str | None = None
+    oracle: str = "auto"
+    count: Count = "requests"
+    max_clusters: int | None = None
+    invariant: Invariant | None = None
+    stop_early: bool = False
+
+    def __str__(self) -> str:
+        settings = f" ({spelled(self.settings)})" if self.settings else ""
+        user = "" if self.user_name == "paper" else f" against the {self.user_name} user"
+        counted = "" if self.count == "requests" else f", counting {self.count}"
+        capped = f", with at most {self.max_clusters} clusters" if self.max_clusters else ""
+        return f"{self.learner_name} on {self.family}{user}{settings}{counted}{capped}"
+
+    @property
+    def learner_name(self) -> str:
+        return learner_name(self.learner)
+
+    @property
+    def user_name(self) -> str:
+        return USERS.name(self.user)
+
+    @cached_property
+    def placeholder(self) -> Result:
+        parameters = plain({**self.family.parameters, **self.settings})
+        notes = list(self.family.notes)
+        return undecided(
+            "worst-case", f"{self}.", oracle=self.oracle, parameters=parameters, notes=notes
+        )
+
+    @cached_property
+    def players(self) -> tuple[Learner, User]:
+        return players(self.learner, self.user, self.settings)
+
+    @cached_property
+    def formula(self) -> "Formula | None":
+        if self.bound is None:
+            return None
+        # SymPy is slow to import, and only a bound needs it.
+        from clusterproof.verify.inputs.formula import Formula
+
+        return Formula(self.bound)
+
+    def match(self, instance: Instance, index: int = 0) -> Match:
+        learner, user = self.players
+        return Match(learner, instance, user, self.count, self.max_clusters, self.invariant, index)

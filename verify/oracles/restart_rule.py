@@ -1,0 +1,107 @@
+"""The exact engine for restart rules.
+
+A merge joins two pure clusters, so it leaves every impure cluster as it was, and the next split
+discards it. The worst user therefore makes every possible merge before each split, and only the
+choice of split is left to search.
+"""
+
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Sequence
+from functools import cache
+from typing import Any
+
+from clusterproof.algorithms import Merge, Proposal, Request, Split
+from clusterproof.algorithms.model import legal_requests
+from clusterproof.algorithms.partitions import least
+from clusterproof.algorithms.shapes import RestartRule
+from clusterproof.algorithms.version_space import Purity, packed
+from clusterproof.verify.oracles.batches import batches
+from clusterproof.verify.oracles.longest_run import Edges, LongestRun
+from clusterproof.verify.oracles.proposals import Proposals
+from clusterproof.verify.oracles.question import Match
+from clusterproof.verify.oracles.tally import Tally
+from clusterproof.verify.recheck.replay import Chooser
+
+_FINISH = None
+"""The move that makes the last merges, when no cluster is impure."""
+
+
+class _Finished:
+    """The state after the last move."""
+
+
+def search(match: Match, tally: Tally) -> None:
+    tally.oracle = "restart-rule"
+    for batch in batches(match.instance):
+        LongestRun(_Arena(match, batch, tally), match, batch, tally).search()
+        tally.count(len(batch.targets))
+
+
+class _Arena:
+    """A move is every possible merge, then one split."""
+
+    def __init__(self, match: Match, batch: Purity, tally: Tally) -> None:
+        assert type(match.learner) is RestartRule
+        self.match, self.batch, self.rule = match, batch, match.learner.rule
+        self.bases = Proposals(self.rule.base, match, tally)
+        self.advance: Callable[[Any, Any], Hashable] = self._advance
+        self.labelled = cache(self._labelled)
+
+    def start(self) -> Hashable:
+        return self.rule.start(self.match.instance)
+
+    def edges(self, state: Any, targets: int, facts: int) -> Sequence[Edges]:
+        if state is _Finished:
+            return ()
+        base = self.bases.read(state, targets)
+        impure = [(i, targets & ~self.batch[cluster]) for i, cluster in enumerate(base)]
+        finished = targets
+        for _, makers in impure:
+            finished &= ~makers
+        groups: list[Edges] = []
+        for merges, among in self._by_merges(base, targets).items():
+            cost = merges * self.match.merge_cost
+            splits = [(i, made, made, 0) for i, makers in impure if (made := makers & among)]
+            groups.append((cost + self.match.split_cost, True, splits))
+            if made := finished & among:
+                groups.append((cost, False, [(_FINISH, made, made, 0)]))
+        return groups
+
+    def chooser(self, moves: list[Any], target: int) -> Chooser:
+        pending, partition = moves[::-1], self.batch.targets[target]
+
+        def choose(proposal: Proposal) -> Request | None:
+            if not pending:
+                return None
+            for request in legal_requests(proposal, partition):
+                if isinstance(request, Merge):
+                    return request
+            index = pending.pop()
+            return None if index is _FINISH else Split(index)
+
+        return choose
+
+    def _advance(self, state: Any, index: int | None) -> Hashable:
+        return _Finished if index is None else self.rule.after_split(state, index)
+
+    def _by_merges(self, base: Sequence[int], targets: int) -> dict[int, int]:
+        """Sort targets by their merges: one for each pure cluster with a fellow before it."""
+        by_merges = {0: targets}
+        occupied: dict[int, int] = defaultdict(int)
+        for cluster in filter(None, base):
+            pure, repeated = targets & self.batch[cluster], 0
+            for label, among in self.labelled(least(cluster)):
+                repeated |= pure & among & occupied[label]
+                occupied[label] |= pure & among
+            if repeated:
+                counted: dict[int, int] = defaultdict(int)
+                for merges, among in by_merges.items():
+                    counted[merges] |= among & ~repeated
+                    counted[merges + 1] |= among & repeated
+                by_merges = {merges: among for merges, among in counted.items() if among}
+        return by_merges
+
+    def _labelled(self, x: int) -> list[tuple[int, int]]:
+        """For each label, the targets that give it to point x."""
+        labels = self.batch.labels[x]
+        return [(label, packed(labels == label)) for label in set(labels.tolist())]

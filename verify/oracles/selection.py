@@ -1,0 +1,30 @@
+"""The oracles by name, and the choice that `auto` makes."""
+
+from collections.abc import Callable
+
+from clusterproof.algorithms.model import paper_user
+from clusterproof.algorithms.shapes import RestartRule, SplitRule
+from clusterproof.verify.oracles import exhaustive, restart_rule, split_rule
+from clusterproof.verify.oracles.question import Match
+from clusterproof.verify.oracles.tally import Tally
+
+Engine = Callable[[Match, Tally], None]
+
+_BY_SHAPE: dict[type, Engine] = {SplitRule: split_rule.search, RestartRule: restart_rule.search}
+
+
+def auto(tally: Tally) -> None:
+    """The fastest exact engine that runs the learner's code."""
+    for match in tally.matches():
+        # The shortcuts hold for the paper's user, and skip transitions that an invariant needs.
+        shortcut = match.user is paper_user and match.invariant is None
+        engine = _BY_SHAPE.get(type(match.learner)) if shortcut else None
+        (engine or exhaustive.search)(match, tally)
+
+
+def unreduced(tally: Tally) -> None:
+    for match in tally.matches():
+        exhaustive.search(match, tally)
+
+
+ORACLES: dict[str, Callable[[Tally], None]] = {"auto": auto, "exhaustive": unreduced}

@@ -1,0 +1,1 @@
+"""The questions that users ask, each turned into jobs and answered with a result."""

@@ -1,0 +1,49 @@
+"""What `recheck` says of each part of a saved result, and which code it may run."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import PurePath
+from typing import Any, Literal
+
+from clusterproof.verify.catalog import Catalog
+from clusterproof.verify.inputs.code import load
+
+Status = Literal["confirmed", "failed", "not run", "not certified"]
+"""Evidence holds, or does not, or could not be run; or else the file has none for that part."""
+
+
+@dataclass(frozen=True)
+class Finding:
+    status: Status
+    detail: str
+
+
+class Wrong(Exception):
+    """Stored evidence does not hold."""
+
+
+class NotAllowed(Exception):
+    """Evidence needs code that the user has not named with `--code`."""
+
+
+@dataclass(frozen=True)
+class Code:
+    """The code that the user allows. A name in a saved file only ever selects from this."""
+
+    allowed: Sequence[str] = ()
+
+    def resolve(self, name: str, catalog: Catalog | None = None) -> Any:
+        """A built-in, or the allowed object that the stored name stands for."""
+        if catalog is not None and name in catalog.homes:
+            return catalog.resolve(name)
+        where, _, attribute = name.rpartition(":")
+        if name in self.allowed:
+            return load(name)
+        # The file may have moved since the result was saved.
+        moved = [given for given in self.allowed if given.rpartition(":")[2] == attribute]
+        if where and len(moved) == 1 and ":" in moved[0]:
+            return load(moved[0])
+        for given in self.allowed:
+            if given.endswith(".py") and PurePath(given).stem in (PurePath(where).stem, where):
+                return load(f"{given}:{attribute}")
+        raise NotAllowed(f"it needs {name}; pass --code {name} if you trust that code")

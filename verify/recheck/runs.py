@@ -1,0 +1,120 @@
+"""Confirming a saved run. It certifies "at least", and never "at most"."""
+
+from collections.abc import Iterator
+
+from msgspec.structs import replace
+
+from clusterproof.algorithms import Partition
+from clusterproof.algorithms.model import User
+from clusterproof.algorithms.partitions import canonical, is_partition
+from clusterproof.reports.records import Result, Run
+from clusterproof.verify.catalog import CLASSES, LEARNERS, USERS
+from clusterproof.verify.inputs.classes import Family, measured, rebuild
+from clusterproof.verify.inputs.parameters import plain, restored
+from clusterproof.verify.inputs.players import build_user, players
+from clusterproof.verify.recheck.findings import Code, Finding, Wrong
+from clusterproof.verify.recheck.replay import (
+    Game,
+    IllegalRequest,
+    play,
+    request_of,
+    require_legal,
+    scripted,
+)
+
+
+def recheck_run(result: Result, run: Run, code: Code) -> Iterator[Finding]:
+    settings, target = restored(run.settings), canonical(run.target)
+    if not is_partition(target, run.instance.m):
+        raise Wrong("the target is not a partition of the points")
+    _match_result(result, run)
+    user = code.resolve(run.user, USERS)
+    if all(step.proposal is not None for step in run.steps) or run.user == "paper":
+        _check_requests(run, target, build_user(user, settings)[0])
+        yield Finding("confirmed", f"each of the {len(run.steps)} stored requests is legal")
+
+    record = run.instance
+    source = None if record.targets is not None else code.resolve(record.source, CLASSES)
+    instance = rebuild(record, source)
+    if target not in instance.targets:
+        raise Wrong("the target is not in the class")
+    held = "among the stored targets" if source is None else f"in the class {record.source}"
+    yield Finding("confirmed", f"the target is {held}")
+
+    learner, built_user = players(code.resolve(run.learner, LEARNERS), user, settings)
+    invariant = None if run.invariant is None else code.resolve(run.invariant)
+    _replay(
+        Game(learner, instance, built_user, run.count, run.max_clusters, invariant), run, target
+    )
+    if run.failure is not None:
+        yield Finding("confirmed", f"refuted: on this run of {run.learner}, {run.failure.message}")
+        return
+    yield Finding("confirmed", f"{run.learner} can be made to take at least {run.cost} {run.count}")
+
+    if result.bound is not None:
+        # SymPy is slow to import, and only a bound needs it.
+        from clusterproof.verify.inputs.formula import Formula
+
+        formula = Formula(result.bound.formula)
+        family = Family(record.source, restored(record.parameters))
+        values = family.variables(instance, formula.names) | settings
+        if formula.at(values | measured(instance, target, formula.names)) != result.bound:
+            raise Wrong(f"the bound {formula.text} does not come to {result.bound.value}")
+        if run.cost > result.bound.most:
+            if result.verdict != "refuted":
+                raise Wrong(f"the run breaks the bound, yet the verdict is {result.verdict}")
+            yield Finding("confirmed", f"refuted: {run.cost} is above {formula.text}")
+            return
+    if result.verdict == "refuted":
+        if result.bound is not None and result.value is None:
+            raise Wrong("the verdict is refuted, but the run keeps within the bound")
+        yield Finding("not certified", "the refutation, which rests on a completed search")
+    elif result.value is not None:
+        yield Finding("not certified", "that no run is longer, which rests on the search")
+
+
+def _match_result(result: Result, run: Run) -> None:
+    """The figures of a result must be those of its run."""
+    stored = {**run.instance.parameters, **run.settings}
+    if any(stored[name] != value for name, value in result.parameters.items() if name in stored):
+        raise Wrong("the run is for other parameters than the result")
+    if run.failure is not None:
+        if result.verdict != "refuted":
+            raise Wrong(f"the learner fails on this run, yet the verdict is {result.verdict}")
+        return
+    # Where the bound varies, the run that breaks it need not be the longest.
+    breaks = result.bound is not None and run.cost > result.bound.most
+    for name in ("value", "lower"):
+        figure = getattr(result, name)
+        if figure is not None and figure != run.cost and not (breaks and figure > run.cost):
+            raise Wrong(f"the {name} is given as {figure}, but the run takes {run.cost}")
+
+
+def _check_requests(run: Run, target: Partition, user: User) -> None:
+    """What a referee could check by hand, with no learner."""
+    for number, step in enumerate(run.steps, 1):
+        if step.proposal is None:
+            step = replace(step, proposal=step.clusters, positions=list(range(len(step.clusters))))
+        proposal = tuple(map(tuple, step.proposal or ()))
+        try:
+            require_legal(request_of(step), proposal, target, user)
+        except IllegalRequest:
+            raise Wrong(f"request {number} is not legal") from None
+        if plain([proposal[i] for i in step.positions]) != step.clusters:
+            raise Wrong(f"request {number} names other clusters than its positions hold")
+
+
+def _replay(game: Game, run: Run, target: Partition) -> None:
+    try:
+        trace = play(game, target, scripted(map(request_of, run.steps)))
+    except IllegalRequest:
+        raise Wrong("a stored request is not legal on the learner's real proposal") from None
+    for number, (stored, real) in enumerate(zip(run.steps, trace.steps, strict=False), 1):
+        if stored.clusters != real.clusters or stored.proposal not in (None, real.proposal):
+            raise Wrong(f"the learner makes another proposal before request {number}")
+    stored_failure, real_failure = (f and f.kind for f in (run.failure, trace.failure))
+    if stored_failure != real_failure or len(trace.steps) != len(run.steps):
+        happened = trace.failure.message if trace.failure else "the learner does not fail"
+        raise Wrong(f"the run ends differently: {happened}")
+    if run.final is not None and run.final != plain(trace.final):
+        raise Wrong("the learner does not end at the stored clustering")

@@ -1,0 +1,61 @@
+"""Rechecking a saved file, result by result."""
+
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+from clusterproof.algorithms import BadInput
+from clusterproof.reports.files import Unreadable, from_json
+from clusterproof.reports.records import Example, Result, Results, Run
+from clusterproof.verify.inputs.code import load, load_file
+from clusterproof.verify.inputs.text import read_bytes
+from clusterproof.verify.recheck.examples import recheck_example
+from clusterproof.verify.recheck.findings import Code, Finding, NotAllowed, Wrong
+from clusterproof.verify.recheck.runs import recheck_run
+from clusterproof.verify.running.budget import OutOfBudget
+
+Checker = Callable[[Result, Any, Code], Iterator[Finding]]
+"""Yields what it confirms of one piece of evidence, and raises `Wrong` if that does not hold."""
+
+_CHECKERS: dict[type, Checker] = {Run: recheck_run, Example: recheck_example}
+
+Report = list[tuple[Result, list[Finding]]]
+
+
+def open_saved(path: Path) -> Results:
+    try:
+        return from_json(read_bytes(path))
+    except Unreadable as error:
+        raise BadInput(f"cannot open {path}: {error}") from None
+
+
+def recheck(path: Path, code: Sequence[str] = ()) -> Report:
+    """The findings on each result in a file, and on each of its parts that has evidence."""
+    for name in code:
+        _ = load_file(Path(name)) if name.endswith(".py") else load(name)
+    report: Report = []
+    for whole in open_saved(path):
+        found = [(part, list(_findings(part, Code(code)))) for part in whole.walk()]
+        nothing = Finding("not certified", f"the verdict {whole.verdict}, which has no evidence")
+        report += [entry for entry in found if entry[1]] or [(whole, [nothing])]
+    return report
+
+
+def exit_code(report: Report) -> int:
+    """0 if all evidence holds, 1 if any fails, and 3 if there is none or some was not run."""
+    statuses = {finding.status for _, findings in report for finding in findings}
+    if "failed" in statuses:
+        return 1
+    return 0 if "confirmed" in statuses and "not run" not in statuses else 3
+
+
+def _findings(result: Result, code: Code) -> Iterator[Finding]:
+    for evidence in result.evidence:
+        if any(evidence in part.evidence for part in result.parts):
+            continue  # a summary repeats the witness of the part that decides it
+        try:
+            yield from _CHECKERS[type(evidence)](result, evidence, code)
+        except (Wrong, BadInput) as error:
+            yield Finding("failed", str(error))
+        except (NotAllowed, OutOfBudget) as error:
+            yield Finding("not run", str(error))

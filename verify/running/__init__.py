@@ -1,0 +1,1 @@
+"""How a search runs: within a budget, in this process or in a supervised worker."""

@@ -1,0 +1,58 @@
+"""Jobs, the unit of work that gets one budget and gives one result."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from clusterproof.algorithms import BadInput, Impossible
+from clusterproof.reports.records import Result, Results
+from clusterproof.verify.running.budget import (
+    INTERRUPTED,
+    Limits,
+    attempt,
+    cut_short,
+    was_interrupted,
+)
+
+Outcome = Result | Impossible
+"""A job's result, or the reason that its cell has no target."""
+
+
+@dataclass(frozen=True)
+class Job:
+    """A search, and the result to show if it says nothing before it is stopped.
+
+    To reach a worker, `search` must pickle: a `partial` of a module's function over plain values.
+    """
+
+    search: Callable[[], Result]
+    placeholder: Result
+
+    def run(self, limits: Limits, listener: Callable[[Result], None] | None = None) -> Outcome:
+        try:
+            return attempt(self.search, self.placeholder, limits, listener)
+        except Impossible as reason:
+            return reason
+
+
+def undecided(id: str, scope: str, **fields: Any) -> Result:
+    """A result that claims nothing yet. `msgspec.structs.replace` makes the others from it."""
+    defaults: dict[str, Any] = {"oracle": "none", "parameters": {}, "seconds": 0.0}
+    return Result(id=id, verdict="unknown", scope=scope, **defaults | fields)
+
+
+def run_here(jobs: Iterable[Job], limits: Limits) -> Iterator[Outcome]:
+    """Run jobs one by one in this process. After Ctrl-C the rest are `unknown`."""
+    interrupted = False
+    for job in jobs:
+        outcome = cut_short(job.placeholder, INTERRUPTED, 0.0) if interrupted else job.run(limits)
+        interrupted = isinstance(outcome, Result) and was_interrupted(outcome)
+        yield outcome
+
+
+def gather(outcomes: Sequence[Outcome]) -> Results:
+    """Keep the results and count the impossible cells. If all are impossible, say why."""
+    results = [outcome for outcome in outcomes if isinstance(outcome, Result)]
+    if not results:
+        raise BadInput(str(outcomes[0]) if outcomes else "there is nothing to check")
+    return Results(results, skipped=len(outcomes) - len(results))
