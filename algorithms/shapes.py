@@ -10,7 +10,7 @@ from functools import wraps
 from typing import Any, ParamSpec, Protocol, final
 
 from clusterproof.algorithms.instance import Instance
-from clusterproof.algorithms.model import Merge, Proposal, Request, merged
+from clusterproof.algorithms.model import Merge, Proposal, Request, Split, merged
 from clusterproof.algorithms.partitions import Cluster
 
 Options = ParamSpec("Options")
@@ -32,13 +32,22 @@ class SplitRule:
     def update(self, state: Proposal, request: Request) -> Proposal:
         if isinstance(request, Merge):
             return merged(state, request)
-        i = request.cluster
-        return tuple(sorted((*state[:i], *self.parts(state[i]), *state[i + 1 :])))
+        return divided(self.parts, state, request)
 
     def parts(self, cluster: Cluster) -> list[Cluster]:
         """The non-empty parts into which the rule splits a cluster."""
         parts = [tuple(sorted(set(part))) for part in self.rule(cluster)]
         return sorted(filter(None, parts))
+
+
+def divided(
+    parts: Callable[[Cluster], list[Cluster]], clusters: Proposal, split: Split
+) -> Proposal:
+    """Put a cluster's parts in its place, and keep the clusters in order."""
+    result = list(clusters)
+    result[split.cluster : split.cluster + 1] = parts(clusters[split.cluster])
+    result.sort()
+    return tuple(result)
 
 
 def split_rule(rule: Callable[..., Iterable[Iterable[int]]]) -> SplitRule:

@@ -1,18 +1,29 @@
 """Version spaces as bit sets: bit i stands for the i-th target."""
 
-from collections.abc import Iterable
-from itertools import pairwise
+from collections.abc import Iterable, Sequence
+from itertools import chain, pairwise
 
 import numpy as np
 from numpy.typing import NDArray
 
 from clusterproof.algorithms.model import Merge, Proposal, Request
-from clusterproof.algorithms.partitions import Partition, bits, labels_of, members
+from clusterproof.algorithms.partitions import Partition, bits, members
 
 
 def packed(flags: NDArray[np.bool_]) -> int:
     """The bit set of the positions that are true."""
     return int.from_bytes(np.packbits(flags, bitorder="little").tobytes(), "little")
+
+
+def _label_matrix(targets: Sequence[Partition]) -> NDArray[np.int32]:
+    """The position of each point's cluster: one row a point, one column a target."""
+    clusters = list(chain.from_iterable(targets))
+    sizes = np.fromiter(map(len, clusters), np.intp)
+    points = np.fromiter(chain.from_iterable(clusters), np.intp).reshape(len(targets), -1)
+    numbers = np.repeat(np.arange(len(clusters), dtype=np.int32), sizes).reshape(points.shape)
+    labels = np.empty_like(numbers)
+    np.put_along_axis(labels, points, numbers - numbers[:, :1], axis=1)
+    return np.ascontiguousarray(labels.T)
 
 
 class Purity(dict[int, int]):
@@ -22,8 +33,7 @@ class Purity(dict[int, int]):
         super().__init__()
         self.targets = tuple(targets)
         self.everything = (1 << len(self.targets)) - 1
-        labels = np.array([labels_of(target) for target in self.targets], dtype=np.int32)
-        self.labels = np.ascontiguousarray(labels.T)  # one row a point, one column a target
+        self.labels = _label_matrix(self.targets)
 
     def __missing__(self, points: int) -> int:
         listed = members(points)

@@ -1,35 +1,35 @@
 """The unreduced search: any learner, any user, every target and every legal request."""
 
-from collections.abc import Callable, Hashable, Sequence
-from functools import cache
+from collections import defaultdict
+from collections.abc import Hashable, Sequence
+from functools import cache, partial
 from itertools import product
 from typing import Any
 
 from clusterproof.algorithms import Merge, Proposal, Request, Split, Transition
-from clusterproof.algorithms.model import all_requests, paper_user
+from clusterproof.algorithms.model import all_requests, merged, paper_user
 from clusterproof.algorithms.partitions import bits, canonical, members
-from clusterproof.algorithms.shapes import RestartRule, SplitRule
+from clusterproof.algorithms.shapes import SplitRule, divided
+from clusterproof.algorithms.targets import MOST_CLUSTERS
 from clusterproof.algorithms.version_space import Purity
 from clusterproof.verify.inputs.code import blamed
-from clusterproof.verify.oracles.batches import batches
-from clusterproof.verify.oracles.longest_run import Edge, Edges, LongestRun, Slip
+from clusterproof.verify.oracles.longest_run import Edge, Edges, Slip, longest_runs
 from clusterproof.verify.oracles.proposals import Proposals
 from clusterproof.verify.oracles.question import Match
 from clusterproof.verify.oracles.tally import Tally
+from clusterproof.verify.recheck import contract
 from clusterproof.verify.recheck.referee import Failed, Referee
 from clusterproof.verify.recheck.replay import Chooser, scripted
-from clusterproof.verify.running.budget import tick
+from clusterproof.verify.running.budget import OutOfBudget, tick
 
-_split = cache(Split)
-_merge = cache(Merge)
+_Row = tuple[int, int, int]
+"""For a cluster: the targets that allow its split, the points that may join it, and the rest."""
 
 
 def search(match: Match, tally: Tally) -> None:
     tally.oracle = "exhaustive"
-    for batch in batches(match.instance):
-        arena = _PaperArena if match.user is paper_user and not match.invariant else _Arena
-        LongestRun(arena(match, batch, tally), match, batch, tally).search()
-        tally.count(len(batch.targets))
+    plain = match.user is paper_user and match.invariant is None
+    longest_runs(_PaperArena if plain else _Arena, match, tally)
 
 
 class _Arena:
@@ -37,8 +37,13 @@ class _Arena:
 
     def __init__(self, match: Match, batch: Purity, tally: Tally) -> None:
         self.match, self.batch = match, batch
-        self.advance: Callable[[Any, Any], Hashable] = match.learner.update
-        self.proposals = Proposals(match.learner.propose, match, tally)
+        learner = match.learner
+        self.proposals = Proposals(learner.propose, match, tally)
+        self.after_split = self.after_merge = contract.twice(learner, learner.update)
+        if type(learner) is SplitRule:
+            # Its `update`, but the author's rule is asked just twice about each cluster.
+            self.after_split = partial(divided, cache(contract.twice(learner, learner.parts)))
+            self.after_merge = merged
         self.split_cost, self.merge_cost = match.split_cost, match.merge_cost
 
     def start(self) -> Hashable:
@@ -63,7 +68,14 @@ class _Arena:
         for target in members(stuck):
             if self.batch.targets[target] != canonical(proposal):
                 raise Slip(1 << target)
-        return (self.split_cost, True, splits), (self.merge_cost, True, merges)
+        return self._priced(splits, merges)
+
+    def _priced(self, splits: list[Edge], merges: list[Edge]) -> Sequence[Edges]:
+        return (self.split_cost, self.after_split, splits), (
+            self.merge_cost,
+            self.after_merge,
+            merges,
+        )
 
     def _makers(self, request: Request, proposal: Proposal, targets: int) -> int:
         user, listed = self.match.user, self.batch.targets
@@ -105,39 +117,50 @@ class _PaperArena(_Arena):
 
     def __init__(self, match: Match, batch: Purity, tally: Tally) -> None:
         super().__init__(match, batch, tally)
-        self.m = match.instance.m
-        self.splitting: dict[int, tuple[int, int]] = {}
-        # A shape's merges are made by our own code, so there is nothing to learn by repeating them.
-        self.repeat_merges = type(match.learner) not in (SplitRule, RestartRule)
+        self.rows: defaultdict[int, dict[int, _Row]] = defaultdict(dict)
+        self.impure = cache(lambda cluster: batch.everything ^ batch[cluster])
+        self.apart = cache(self._apart)
+        self.splits: list[Split] = []
+        self.merges: list[list[Merge]] = []
 
     def edges(self, state: Any, targets: int, facts: int) -> Sequence[Edges]:
         clusters = self.proposals.read(state, targets)
-        pure, splitting, m, points = self.batch, self.splitting, self.m, self.proposals.points
+        size, pure, rows = len(clusters), self.batch, self.rows[facts]
+        if size > len(self.splits):
+            if size > MOST_CLUSTERS:
+                raise OutOfBudget(f"a proposal is past the limit of {MOST_CLUSTERS} clusters")
+            self.splits = list(map(Split, range(size)))
+            self.merges = [[Merge(i, j) for i in range(j)] for j in range(size)]
         splits: list[Edge] = []
         merges: list[Edge] = []
-        size = len(clusters)
-        for i, a in enumerate(clusters):
-            if not a:
-                continue
-            if a & (a - 1):
-                impure, apart = splitting.get(a) or self._splitting(a)
-                if makers := targets & impure:
-                    splits.append((_split(i), makers, impure, facts | apart))
-            far = facts >> (a.bit_length() - 1) * m & points
-            for j in range(i + 1, size):
-                b = clusters[j]
-                if not b & far and b:
-                    together = pure[a | b]
-                    if makers := targets & together:
-                        merges.append((_merge(i, j), makers, together, facts))
-        return (self.split_cost, True, splits), (self.merge_cost, self.repeat_merges, merges)
+        earlier = 0
+        for j, b in enumerate(clusters):
+            impure, near, far = rows.get(b) or self._row(b, facts)
+            if impure and (makers := targets & impure):
+                splits.append((self.splits[j], makers, impure, facts | self.apart(b)))
+            if earlier & near:
+                for i in range(j):
+                    a = clusters[i]
+                    if not a & far and a:
+                        together = pure[a | b]
+                        if makers := targets & together:
+                            merges.append((self.merges[j][i], makers, together, facts))
+            earlier |= b
+        return self._priced(splits, merges)
 
-    def _splitting(self, cluster: int) -> tuple[int, int]:
-        """The targets that allow a split of this cluster, and the facts that it establishes."""
-        pure, m = self.batch, self.m
-        impure, apart = pure.everything ^ pure[cluster], 0
-        if m * m <= len(pure.targets):  # with fewer targets, asking is cheaper than the facts
-            pairs = product(range(m), repeat=2)
-            apart = bits(x * m + y for x, y in pairs if not impure & pure[1 << x | 1 << y])
-        self.splitting[cluster] = impure, apart
-        return impure, apart
+    def _row(self, cluster: int, facts: int) -> _Row:
+        m, points = self.match.instance.m, self.proposals.points
+        far = 0 if cluster else points
+        for x in members(cluster) if facts else ():
+            far |= facts >> x * m & points
+        near = 0 if far & cluster else points ^ far
+        self.rows[facts][cluster] = row = self.impure(cluster), near, far
+        return row
+
+    def _apart(self, cluster: int) -> int:
+        """The facts that a split of this cluster establishes."""
+        pure, impure, m = self.batch, self.impure(cluster), self.match.instance.m
+        if m * m > len(pure.targets):
+            return 0  # among so few targets, asking about each pair is cheaper
+        pairs = product(range(m), repeat=2)
+        return bits(x * m + y for x, y in pairs if not impure & pure[1 << x | 1 << y])

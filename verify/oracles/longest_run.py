@@ -13,6 +13,7 @@ from typing import Any, Protocol
 from clusterproof.algorithms.partitions import least, members
 from clusterproof.algorithms.version_space import Purity
 from clusterproof.verify.inputs.code import FAULTS
+from clusterproof.verify.oracles.batches import batches
 from clusterproof.verify.oracles.question import Match
 from clusterproof.verify.oracles.tally import Lead, Stumble, Tally
 from clusterproof.verify.recheck import contract
@@ -22,8 +23,14 @@ from clusterproof.verify.running.budget import tick
 Edge = tuple[Any, int, int, int]
 """A move; the targets that make it here; the targets that allow it; facts that hold after it."""
 
-Edges = tuple[int, bool, Sequence[Edge]]
-"""A cost; whether these moves run the author's code, and so are made twice; the moves."""
+Advance = Callable[[Any, Any], Hashable]
+"""The state after a move."""
+
+Edges = tuple[int, Advance, Sequence[Edge]]
+"""Moves that cost the same and are made in the same way."""
+
+
+_COLLECT_EVERY = 2**16
 
 
 class Arena(Protocol):
@@ -31,8 +38,6 @@ class Arena(Protocol):
 
     Facts are a bit set of the arena's own. A state keeps those that hold on every way to it.
     """
-
-    advance: Callable[[Any, Any], Hashable]
 
     def start(self) -> Hashable: ...
     def edges(self, state: Any, targets: int, facts: int) -> Sequence[Edges]: ...
@@ -59,14 +64,24 @@ _Layer = dict[int, dict[Hashable, _Node]]
 """The states at one depth, by the cost of reaching them."""
 
 
-class LongestRun:
+def longest_runs(
+    arena: Callable[[Match, Purity, Tally], Arena], match: Match, tally: Tally
+) -> None:
+    """Offer the costliest runs to the tally, or raise `Stumble`."""
+    with _few_collections():
+        for batch in batches(match.instance):
+            _Search(arena(match, batch, tally), match, batch, tally).run()
+            tally.count(len(batch.targets))
+            gc.collect(0)
+
+
+class _Search:
     def __init__(self, arena: Arena, match: Match, batch: Purity, tally: Tally) -> None:
         self.arena, self.match, self.batch, self.tally = arena, match, batch, tally
         self.camera = contract.Camera()
         self.visited = 0
 
-    def search(self) -> None:
-        """Offer the costliest runs to the tally, or raise `Stumble`."""
+    def run(self) -> None:
         learner, everything = self.match.learner, self.batch.everything
         try:
             state = self.arena.start()
@@ -79,7 +94,7 @@ class LongestRun:
         layer: _Layer = {0: {key: _Node(state, key, everything, 0, [])}}
         reached: dict[int, int] = {}
         depth = 0
-        with contract.nothing_hidden(learner), _few_collections():
+        with contract.nothing_hidden(learner):
             while layer:
                 self._offer(layer, reached)
                 self._look_for_loop(layer, depth)
@@ -92,13 +107,12 @@ class LongestRun:
 
     def _expand(self, nodes: dict[Hashable, _Node], cost: int, following: _Layer) -> None:
         """The inner loop: every move of every state. It is written flat, for speed."""
-        edges_of, advance, camera = self.arena.edges, self.arena.advance, self.camera
+        edges_of, key_of = self.arena.edges, self.camera.key
         for node in nodes.values():
-            tick()
             state, targets, node.targets = node.state, node.targets, 0
             made: tuple[Any, ...] = ()
             try:
-                for price, twice, edges in edges_of(state, targets, node.facts):
+                for price, advance, edges in edges_of(state, targets, node.facts):
                     children = following.get(cost + price)
                     if children is None:
                         children = following[cost + price] = {}
@@ -106,12 +120,8 @@ class LongestRun:
                         move, makers, allowing, facts = made
                         after = advance(state, move)
                         child = children.get(after)
-                        if twice:
-                            again = advance(state, move)
-                            if again != after and not camera.alike(after, again):
-                                raise contract.nondeterministic(self.match.learner, "update")
                         if child is None:
-                            key = camera.key(after)
+                            key = key_of(after)
                             if key is after or (child := children.get(key)) is None:
                                 ways = [node, move, allowing]
                                 children[key] = _Node(after, key, makers, facts, ways)
@@ -128,11 +138,13 @@ class LongestRun:
                     raise
                 raise self._stumble(node, made[1], made[0]) from None
             finally:
-                if node.key is not state and camera.key(state) != node.key:
+                if node.key is not state and key_of(state) != node.key:
                     raise contract.mutated(self.match.learner, "update")
-            self.visited += 1
-            if not self.visited & 0xFFFF:
-                gc.collect(0)
+            tick()
+        self.visited += len(nodes)
+        if self.visited > _COLLECT_EVERY:
+            self.visited = 0
+            gc.collect(0)
 
     def _offer(self, layer: _Layer, reached: dict[int, int]) -> None:
         """Offer each run that is a record: for its target if that matters, or else for all."""

@@ -12,7 +12,7 @@ from clusterproof.verify.recheck import contract
 from clusterproof.verify.recheck.referee import checked_cluster
 
 
-class Proposals(dict[tuple[Any, ...], int]):
+class Proposals:
     """Reads proposals, and remembers the bit set of each cluster met.
 
     Any fault is only a `Slip`. The replay then finds it again and names it.
@@ -21,21 +21,16 @@ class Proposals(dict[tuple[Any, ...], int]):
     def __init__(
         self, propose: Callable[[Any], Iterable[Iterable[Any]]], match: Match, tally: Tally
     ) -> None:
-        super().__init__()
         self.propose, self.match, self.tally = propose, match, tally
         self.points = (1 << match.instance.m) - 1
         self.most = 0
-
-    def __missing__(self, cluster: tuple[Any, ...]) -> int:
-        self[cluster] = points = bits(checked_cluster(cluster, self.match.instance.m))
-        return points
+        self.known: dict[Any, int] = {}
 
     def read(self, state: Any, targets: int) -> list[int]:
         try:
             proposal, again = self.propose(state), self.propose(state)
-            listed = list(map(tuple, proposal))
-            repeated = again is proposal or listed == list(map(tuple, again))
-            clusters = list(map(self.__getitem__, listed))
+            clusters = self._bit_sets(proposal)
+            repeated = again is proposal or clusters == self._bit_sets(again)
         except MemoryError:
             raise
         except FAULTS:
@@ -52,4 +47,14 @@ class Proposals(dict[tuple[Any, ...], int]):
             self.tally.saw_clusters(self.most)
             if self.most > (self.match.max_clusters or self.most):
                 raise Slip(targets)
+        return clusters
+
+    def _bit_sets(self, proposal: Iterable[Iterable[Any]]) -> list[int]:
+        known, clusters = self.known, []
+        for cluster in proposal:
+            cluster = tuple(cluster)
+            points = known.get(cluster)
+            if points is None:
+                points = known[cluster] = bits(checked_cluster(cluster, self.match.instance.m))
+            clusters.append(points)
         return clusters

@@ -6,7 +6,7 @@ choice of split is left to search.
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Hashable, Sequence
 from functools import cache
 from typing import Any
 
@@ -15,11 +15,11 @@ from clusterproof.algorithms.model import legal_requests
 from clusterproof.algorithms.partitions import least
 from clusterproof.algorithms.shapes import RestartRule
 from clusterproof.algorithms.version_space import Purity, packed
-from clusterproof.verify.oracles.batches import batches
-from clusterproof.verify.oracles.longest_run import Edges, LongestRun
+from clusterproof.verify.oracles.longest_run import Edges, longest_runs
 from clusterproof.verify.oracles.proposals import Proposals
 from clusterproof.verify.oracles.question import Match
 from clusterproof.verify.oracles.tally import Tally
+from clusterproof.verify.recheck import contract
 from clusterproof.verify.recheck.replay import Chooser
 
 _FINISH = None
@@ -32,9 +32,7 @@ class _Finished:
 
 def search(match: Match, tally: Tally) -> None:
     tally.oracle = "restart-rule"
-    for batch in batches(match.instance):
-        LongestRun(_Arena(match, batch, tally), match, batch, tally).search()
-        tally.count(len(batch.targets))
+    longest_runs(_Arena, match, tally)
 
 
 class _Arena:
@@ -44,7 +42,7 @@ class _Arena:
         assert type(match.learner) is RestartRule
         self.match, self.batch, self.rule = match, batch, match.learner.rule
         self.bases = Proposals(self.rule.base, match, tally)
-        self.advance: Callable[[Any, Any], Hashable] = self._advance
+        self.after_split = contract.twice(match.learner, self.rule.after_split)
         self.labelled = cache(self._labelled)
 
     def start(self) -> Hashable:
@@ -62,9 +60,9 @@ class _Arena:
         for merges, among in self._by_merges(base, targets).items():
             cost = merges * self.match.merge_cost
             splits = [(i, made, made, 0) for i, makers in impure if (made := makers & among)]
-            groups.append((cost + self.match.split_cost, True, splits))
+            groups.append((cost + self.match.split_cost, self.after_split, splits))
             if made := finished & among:
-                groups.append((cost, False, [(_FINISH, made, made, 0)]))
+                groups.append((cost, lambda *_: _Finished, [(_FINISH, made, made, 0)]))
         return groups
 
     def chooser(self, moves: list[Any], target: int) -> Chooser:
@@ -80,9 +78,6 @@ class _Arena:
             return None if index is _FINISH else Split(index)
 
         return choose
-
-    def _advance(self, state: Any, index: int | None) -> Hashable:
-        return _Finished if index is None else self.rule.after_split(state, index)
 
     def _by_merges(self, base: Sequence[int], targets: int) -> dict[int, int]:
         """Sort targets by their merges: one for each pure cluster with a fellow before it."""

@@ -11,7 +11,7 @@ from operator import index
 
 import numpy as np
 
-from clusterproof.algorithms import Cluster, Partition, Proposal, Request, Split
+from clusterproof.algorithms import Cluster, Learner, Partition, Proposal, Request, Split
 from clusterproof.algorithms.classes.intervals import Intervals, cut_at
 from clusterproof.algorithms.shapes import SplitRule
 from clusterproof.algorithms.version_space import Purity
@@ -38,7 +38,7 @@ class Unsplit(Exception):
 
 def search(match: Match, tally: Tally) -> None:
     tally.oracle = "split-rule"
-    targets, parts = match.instance.targets, partial(checked_parts, match)
+    targets, parts = match.instance.targets, checked_parts(match.learner)
     counted = tally.cases
     try:
         with contract.nothing_hidden(match.learner):
@@ -66,19 +66,20 @@ def search(match: Match, tally: Tally) -> None:
         exhaustive.search(match, tally)
 
 
-def checked_parts(match: Match, cluster: Cluster) -> list[Cluster]:
-    """The rule's parts of a cluster, if they meet the premise."""
-    learner = match.learner
+def checked_parts(learner: Learner) -> Parts:
+    """The rule as a function that raises `Unsplit` where the premise fails."""
     assert type(learner) is SplitRule
+    return partial(_checked, contract.twice(learner, learner.parts))
+
+
+def _checked(split: Parts, cluster: Cluster) -> list[Cluster]:
     try:
-        parts, again = learner.parts(cluster), learner.parts(cluster)
+        parts = split(cluster)
         points = sorted(map(index, chain.from_iterable(parts)))
-    except MemoryError:
+    except (MemoryError, contract.Breach):
         raise
     except FAULTS:
         raise Unsplit(cluster) from None
-    if parts != again:
-        raise contract.nondeterministic(learner, "update")
     if len(parts) < 2 or tuple(points) != cluster:
         raise Unsplit(cluster)
     return parts

@@ -2,10 +2,10 @@
 
 import pickle
 import random
-from collections.abc import Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager
 from types import BuiltinFunctionType, FunctionType
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -14,6 +14,8 @@ from clusterproof.algorithms.shapes import RestartRule, SplitRule
 from clusterproof.algorithms.version_space import Purity
 from clusterproof.verify.inputs.code import definition_line
 from clusterproof.verify.running.budget import OutOfBudget
+
+Answer = TypeVar("Answer")
 
 _BY_IDENTITY = (type, FunctionType, BuiltinFunctionType, Instance, Purity, Targets)
 
@@ -50,15 +52,24 @@ class Camera(pickle.Pickler):
         self._plain = self._identities = True
         # Protocol 3 sends frozensets through `reducer_override`.
         super().__init__(self, protocol=3)
+        self.fast = True  # with no memo, sharing between parts leaves no trace
 
     def key(self, state: Any) -> Hashable:
         """The state itself if it is only tuples, numbers and text, and otherwise its image."""
-        self._expose(state)
-        return state if self._plain else Image(b"".join(self._chunks))
+        self._plain = True
+        chunks = self._chunks
+        try:
+            self.dump(state)
+        except (ValueError, RecursionError):
+            self._dump_with_cycles(state)
+        key = state if self._plain else Image(b"".join(chunks))
+        chunks.clear()
+        return key
 
     def image(self, thing: Any) -> Image:
-        self._expose(thing)
-        return Image(b"".join(self._chunks))
+        image = self.key((id, thing))  # with a function in it, nothing is plain
+        assert isinstance(image, Image)
+        return image
 
     def alike(self, first: Any, second: Any) -> bool:
         """Whether two answers to one question agree. Each may hold its own copy of a helper."""
@@ -80,19 +91,16 @@ class Camera(pickle.Pickler):
                 pass  # a module, a lock or the like, with no content to compare
         return id, (id(thing if self._identities else type(thing)),)
 
-    def _expose(self, thing: Any) -> None:
-        # With no memo, sharing between parts leaves no trace. Only a cycle needs one.
-        for self.fast in (True, False):
-            self._chunks.clear()
-            self._plain = True
-            try:
-                return self.dump(thing)
-            except (ValueError, RecursionError):
-                continue
-            finally:
-                if not self.fast:
-                    self.clear_memo()
-        raise OutOfBudget("the learner's state keeps growing, and is nested too deeply to compare")
+    def _dump_with_cycles(self, thing: Any) -> None:
+        self._chunks.clear()
+        self.fast = False
+        try:
+            self.dump(thing)
+        except RecursionError:
+            raise OutOfBudget("the learner's state is nested too deeply to compare") from None
+        finally:
+            self.fast = True
+            self.clear_memo()
 
 
 def _content(thing: Any, _maker: Any, arguments: Any, *rest: Any) -> Any:
@@ -131,6 +139,19 @@ def require_hashable(learner: Any, method: str, state: Any) -> None:
     except TypeError as error:
         advice = "use tuples, frozensets or frozen dataclasses"
         raise breach(learner, method, f"state is not hashable ({error}); {advice}") from None
+
+
+def twice(learner: Any, function: Callable[..., Answer]) -> Callable[..., Answer]:
+    """Wrap the author's way of updating, so that each call is made twice and compared."""
+    camera = Camera()
+
+    def checked(*arguments: Any) -> Answer:
+        first, second = function(*arguments), function(*arguments)
+        if first != second and not camera.alike(first, second):
+            raise nondeterministic(learner, "update")
+        return first
+
+    return checked
 
 
 @contextmanager
