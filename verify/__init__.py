@@ -7,12 +7,16 @@ if TYPE_CHECKING:
     from clusterproof.verify.claims.checking import check_claims as check_claims
     from clusterproof.verify.claims.shape import claim as claim
     from clusterproof.verify.claims.shape import for_all as for_all
+    from clusterproof.verify.questions.axioms import check_axioms as check_axioms
+    from clusterproof.verify.questions.optimal import optimal as optimal
     from clusterproof.verify.questions.worst_case import worst_case as worst_case
 
 _HOMES = {
+    "check_axioms": "questions.axioms",
     "check_claims": "claims.checking",
     "claim": "claims.shape",
     "for_all": "claims.shape",
+    "optimal": "questions.optimal",
     "worst_case": "questions.worst_case",
 }
 

@@ -43,6 +43,12 @@ LEARNERS = Catalog(
         "cluster-intervals": "algorithms.learners.intervals:cluster_intervals",
         "cluster-disjunction": "algorithms.learners.disjunctions:ClusterDisjunction",
         "disjoint-disjunction": "algorithms.learners.disjunctions:DisjointDisjunction",
+        "cluster-conjunction": "algorithms.learners.conjunctions:ClusterConjunction",
+        "disjoint-conjunction": "algorithms.learners.conjunctions:DisjointConjunction",
+        "generic": "algorithms.learners.generic:Generic",
+        "halving": "algorithms.learners.halving:Halving",
+        "linear-parity": "algorithms.learners.parity:LinearParity",
+        "ternary-intervals": "algorithms.learners.ternary:TernaryIntervals",
     },
 )
 
@@ -52,12 +58,15 @@ CLASSES = Catalog(
         "intervals": "algorithms.classes.intervals:intervals",
         "partitions": "algorithms.classes.unrestricted:partitions",
         "disjunctions": "algorithms.classes.disjunctions:disjunctions",
+        "conjunctions": "algorithms.classes.conjunctions:conjunctions",
+        "half-circles": "algorithms.classes.half_circles:half_circles",
+        "parities": "algorithms.classes.parities:parities",
     },
 )
 
-USERS = Catalog("user", {"paper": "algorithms.model:paper_user"})
-
-CATALOGS = {"learners": LEARNERS, "classes": CLASSES, "users": USERS}
+USERS = Catalog(
+    "user", {"paper": "algorithms.model:paper_user", "eta-merge": "algorithms.users:EtaMerge"}
+)
 
 BINARY_CLASSES = ("disjunctions", "conjunctions")
 """The classes whose data are 0s and 1s, so that a column of other numbers can only hold ids."""

@@ -4,7 +4,10 @@ from collections.abc import Iterable, Iterator
 from typing import Any, Literal
 
 from clusterproof.reports.records.base import Parameters, Record
+from clusterproof.reports.records.proof import Proof
 from clusterproof.reports.records.run import Run
+from clusterproof.reports.records.strategy import Strategy
+from clusterproof.reports.records.violation import AxiomWitness
 
 Verdict = Literal["proved", "verified", "tested", "unknown", "refuted"]
 
@@ -70,7 +73,9 @@ class Result(Record, kw_only=True):
     trusted: list[str] = []
     """What the verdict rests on besides the code that was run."""
     claim: ClaimRecord | None = None
-    witness: Run | Example | None = None
+    witness: Run | Example | AxiomWitness | None = None
+    strategy: Strategy | None = None
+    proof: Proof | None = None
     parts: list["Result"] = []
 
     def __bool__(self) -> bool:
@@ -89,7 +94,7 @@ class Result(Record, kw_only=True):
     @property
     def evidence(self) -> list[Record]:
         """What `recheck` can confirm of this result, apart from its parts."""
-        return [piece for piece in (self.witness,) if piece is not None]
+        return [piece for piece in (self.witness, self.strategy, self.proof) if piece is not None]
 
     def walk(self) -> Iterator["Result"]:
         """This result, then all its parts at every depth."""

@@ -2,13 +2,13 @@
 
 from collections import Counter
 from collections.abc import Callable, Sequence
-from typing import Any
+from importlib import import_module
 
 from rich.console import Console
 
 from clusterproof.reports import wording
-from clusterproof.reports.records import Example, Result, Results, Run
-from clusterproof.reports.terminal.runs import show_run
+from clusterproof.reports.records import Result, Results
+from clusterproof.reports.records.base import kind_of
 from clusterproof.reports.terminal.style import badge, say, table
 
 _INDENT = " " * 9
@@ -93,7 +93,7 @@ def show_claims(out: Console, results: Results) -> None:
 def show_evidence(out: Console, result: Result) -> None:
     for evidence in result.evidence:
         out.print()
-        _RENDERERS[type(evidence)](out, evidence)
+        import_module(f"{__package__}.{kind_of(evidence)}").show(out, evidence)
 
 
 def sentence(words: str | None) -> str:
@@ -108,11 +108,3 @@ def _details(out: Console, result: Result, lines: Sequence[str], last: str = "")
 def _census(results: Sequence[Result]) -> str:
     counts = Counter(result.verdict for result in results)
     return ", ".join(f"{number} {verdict}" for verdict, number in counts.most_common())
-
-
-def _show_example(out: Console, example: Example) -> None:
-    for name, part in example.parts.items():
-        say(out, f"{name} = {part}")
-
-
-_RENDERERS: dict[type, Callable[[Console, Any], None]] = {Run: show_run, Example: _show_example}

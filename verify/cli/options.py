@@ -20,6 +20,8 @@ BoundOption = Annotated[
 MaxClusters = Annotated[
     int | None, Option(metavar="T", help="Allow at most this many clusters in a proposal.")
 ]
+Examples = Annotated[int, Option(metavar="N", help="How many cases to sample.")]
+Seed = Annotated[int, Option(metavar="N", help="The seed for sampling.")]
 ClaimsFile = Annotated[
     Path | None,
     Option(

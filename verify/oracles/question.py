@@ -20,6 +20,9 @@ if TYPE_CHECKING:
     from clusterproof.verify.inputs.formula import Formula
 
 
+EXAMPLES = 200
+
+
 @dataclass(frozen=True)
 class Match(Game):
     """A game on the instance at `index` among those that the class yields."""
@@ -41,6 +44,9 @@ class Question:
     max_clusters: int | None = None
     invariant: Invariant | None = None
     stop_early: bool = False
+    adversary: str | None = None
+    examples: int = EXAMPLES
+    seed: int = 0
 
     def __str__(self) -> str:
         settings = f" ({spelled(self.settings)})" if self.settings else ""

@@ -1,7 +1,9 @@
 """The oracles by name, and the choice that `auto` makes."""
 
 from collections.abc import Callable
+from importlib import import_module
 
+from clusterproof.algorithms.errors import PastLimit
 from clusterproof.algorithms.model import paper_user
 from clusterproof.algorithms.shapes import RestartRule, SplitRule
 from clusterproof.verify.oracles import exhaustive, restart_rule, split_rule
@@ -13,8 +15,29 @@ Engine = Callable[[Match, Tally], None]
 _BY_SHAPE: dict[type, Engine] = {SplitRule: split_rule.search, RestartRule: restart_rule.search}
 
 
+def consult(tally: Tally) -> None:
+    """Put the question to the oracle that it names."""
+    question = tally.question
+    (_elsewhere("adversary") if question.adversary else ORACLES[question.oracle])(tally)
+
+
+def _elsewhere(module: str) -> Callable[[Tally], None]:
+    """An oracle that is slow to import, and so is loaded when it is asked."""
+    return lambda tally: import_module(f"{__package__}.{module}").search(tally)
+
+
 def auto(tally: Tally) -> None:
-    """The fastest exact engine that runs the learner's code."""
+    """The fastest exact engine that runs the learner's code; or if none can finish, an encoding."""
+    try:
+        _by_shape(tally)
+    except PastLimit:
+        smt = import_module(f"{__package__}.smt")
+        if tally.longest is not None or not smt.stands_in(tally.question):
+            raise
+        smt.search(tally)
+
+
+def _by_shape(tally: Tally) -> None:
     for match in tally.matches():
         # The shortcuts hold for the paper's user, and skip transitions that an invariant needs.
         shortcut = match.user is paper_user and match.invariant is None
@@ -27,4 +50,9 @@ def unreduced(tally: Tally) -> None:
         exhaustive.search(match, tally)
 
 
-ORACLES: dict[str, Callable[[Tally], None]] = {"auto": auto, "exhaustive": unreduced}
+ORACLES: dict[str, Callable[[Tally], None]] = {
+    "auto": auto,
+    "exhaustive": unreduced,
+    "smt": _elsewhere("smt"),
+    "random": _elsewhere("sampling"),
+}

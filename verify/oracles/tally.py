@@ -1,6 +1,6 @@
 """What an oracle reports to: the best runs so far, and the result that they amount to."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from time import perf_counter
 from typing import Any
@@ -27,6 +27,8 @@ class Lead:
     target: Partition
     chooser: Callable[[], Chooser]
     cost: int = 0
+    version_spaces: Sequence[int] = ()
+    """How many targets remain after each request, if the oracle keeps count."""
 
 
 class Stumble(Exception):
@@ -174,6 +176,8 @@ class Tally:
 
     def _run(self, lead: Lead, trace: Trace) -> Run:
         question, steps = self.question, trace.steps
+        for step, left in zip(steps, lead.version_spaces, strict=False):
+            step.version_space = left
         if len(steps) > _MOST_SHOWN_STEPS:
             steps = [replace(step, proposal=None) for step in steps]
         broken = trace.failure is not None and trace.failure.kind == "invariant"

@@ -11,8 +11,8 @@ from clusterproof.reports.records import Result
 from clusterproof.reports.records.run import Count
 from clusterproof.verify.inputs.classes import Family, families
 from clusterproof.verify.inputs.parameters import cells
-from clusterproof.verify.oracles.question import Question
-from clusterproof.verify.oracles.selection import ORACLES
+from clusterproof.verify.oracles.question import EXAMPLES, Question
+from clusterproof.verify.oracles.selection import ORACLES, consult
 from clusterproof.verify.oracles.tally import Enough, Stumble, Tally
 from clusterproof.verify.questions.sweep import answer
 from clusterproof.verify.running.budget import DEFAULT_MEMORY, Limits, OutOfBudget, publish
@@ -35,6 +35,9 @@ def worst_case(
     max_clusters: int | None = None,
     invariant: Invariant | None = None,
     stop_early: bool = False,
+    adversary: str | None = None,
+    examples: int = EXAMPLES,
+    seed: int = 0,
     timeout: float | None = None,
     memory: int = DEFAULT_MEMORY,
     **parameters: Any,
@@ -57,6 +60,9 @@ def worst_case(
         max_clusters=max_clusters,
         invariant=invariant,
         stop_early=stop_early,
+        adversary=adversary,
+        examples=examples,
+        seed=seed,
     )
     jobs = jobs_for(question, data, id_column, columns)
     swept = {**parameters, **question.settings}
@@ -73,6 +79,11 @@ def jobs_for(
         raise BadInput(f"count must be one of {', '.join(get_args(Count))}, not {question.count}")
     if question.max_clusters is not None:
         whole("max-clusters", question.max_clusters)
+    if question.adversary is not None and question.oracle != "auto":
+        raise BadInput("an adversary takes the place of the oracle; give only one of the two")
+    sampling = whole("examples", question.examples), question.seed
+    if sampling != (EXAMPLES, 0) and question.oracle != "random":
+        raise BadInput("--examples and --seed apply only to --oracle random")
     source, parameters = question.family.source, question.family.parameters
     questions = [
         replace(question, family=family, settings=settings)
@@ -88,7 +99,7 @@ def decide(question: Question) -> Result:
     tally = Tally(question)
     try:
         try:
-            ORACLES[question.oracle](tally)
+            consult(tally)
         except Enough:
             return tally.conclusion(complete=False)
         return tally.conclusion(complete=True)

@@ -1,23 +1,17 @@
 """Rechecking a saved file, result by result."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
+from importlib import import_module
 from pathlib import Path
-from typing import Any
 
 from clusterproof.algorithms import BadInput
 from clusterproof.reports.files import Unreadable, from_json
-from clusterproof.reports.records import Example, Result, Results, Run
+from clusterproof.reports.records import Result, Results
+from clusterproof.reports.records.base import kind_of
 from clusterproof.verify.inputs.code import load, load_file
 from clusterproof.verify.inputs.text import read_bytes
-from clusterproof.verify.recheck.examples import recheck_example
 from clusterproof.verify.recheck.findings import Code, Finding, NotAllowed, Wrong
-from clusterproof.verify.recheck.runs import recheck_run
 from clusterproof.verify.running.budget import OutOfBudget
-
-Checker = Callable[[Result, Any, Code], Iterator[Finding]]
-"""Yields what it confirms of one piece of evidence, and raises `Wrong` if that does not hold."""
-
-_CHECKERS: dict[type, Checker] = {Run: recheck_run, Example: recheck_example}
 
 Report = list[tuple[Result, list[Finding]]]
 
@@ -54,7 +48,8 @@ def _findings(result: Result, code: Code) -> Iterator[Finding]:
         if any(evidence in part.evidence for part in result.parts):
             continue  # a summary repeats the witness of the part that decides it
         try:
-            yield from _CHECKERS[type(evidence)](result, evidence, code)
+            checker = import_module(f"{__package__}.{kind_of(evidence)}")
+            yield from checker.recheck(result, evidence, code)
         except (Wrong, BadInput) as error:
             yield Finding("failed", str(error))
         except (NotAllowed, OutOfBudget) as error:

@@ -7,17 +7,25 @@ from typer import Argument
 
 from clusterproof.verify.cli.options import ClaimsFile
 
+_CATALOGS = {
+    "learners": "catalog:LEARNERS",
+    "classes": "catalog:CLASSES",
+    "users": "catalog:USERS",
+    "adversaries": "oracles.adversary:ADVERSARIES",
+    "functions": "axioms.catalog:FUNCTIONS",
+    "axioms": "axioms.catalog:AXIOMS",
+}
+_KINDS = ", ".join(["claims", *_CATALOGS])
+
 
 def command(
-    kind: Annotated[
-        str, Argument(metavar="[KIND]", help="claims, learners, classes or users.")
-    ] = "claims",
+    kind: Annotated[str, Argument(metavar="[KIND]", help=f"One of {_KINDS}.")] = "claims",
     claims: ClaimsFile = None,
 ) -> int:
     """List the claims, or the built-in names of one kind."""
     from clusterproof.algorithms import BadInput
     from clusterproof.reports.terminal.style import badge, console, table
-    from clusterproof.verify.catalog import CATALOGS
+    from clusterproof.verify.inputs.code import load
 
     if kind == "claims":
         from clusterproof.verify.claims.checking import select
@@ -25,12 +33,12 @@ def command(
         found = select((), claims)
         rows = [(c.id, badge(c.record.recorded), c.record.statement) for c in found]
         console().print(table(["Claim", "Recorded", "Statement"], rows))
-    elif kind in CATALOGS:
-        catalog = CATALOGS[kind]
+    elif kind in _CATALOGS:
+        catalog = load(f"clusterproof.verify.{_CATALOGS[kind]}")
         described = [(name, *_describe(catalog.resolve(name))) for name in catalog.homes]
         console().print(table([catalog.kind.title(), "Parameters", "What it is"], described))
     else:
-        raise BadInput(f"list takes one of claims, {', '.join(CATALOGS)}, not {kind!r}")
+        raise BadInput(f"list takes one of {_KINDS}, not {kind!r}")
     return 0
 
 

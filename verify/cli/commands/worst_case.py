@@ -9,8 +9,10 @@ from clusterproof.verify.cli.options import (
     BoundOption,
     ClassName,
     DataOptions,
+    Examples,
     MaxClusters,
     SearchOptions,
+    Seed,
 )
 
 
@@ -24,7 +26,7 @@ def command(
     bound: BoundOption = None,
     data: DataOptions,
     oracle: Annotated[
-        str, Option(metavar="NAME", help="auto, or exhaustive for the unreduced search.")
+        str, Option(metavar="NAME", help="auto, exhaustive (the unreduced search), smt or random.")
     ] = "auto",
     settings: Annotated[
         list[str] | None,
@@ -37,6 +39,11 @@ def command(
         Literal["requests", "splits", "merges"], Option(help="What to count.")
     ] = "requests",
     max_clusters: MaxClusters = None,
+    adversary: Annotated[
+        str | None, Option(metavar="NAME", help="Play one adversary, for a lower bound.")
+    ] = None,
+    examples: Examples = 200,
+    seed: Seed = 0,
     search: SearchOptions,
 ) -> int:
     """Find the most requests that a learner can be made to take.
@@ -59,6 +66,9 @@ def command(
         oracle=oracle,
         count=count,
         max_clusters=max_clusters,
+        adversary=adversary,
+        examples=examples,
+        seed=seed,
     )
     jobs = jobs_for(question, data.data, data.id_column, data.chosen)
     return deliver(run_jobs(jobs, search), search, show_cells)

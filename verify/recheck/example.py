@@ -12,7 +12,7 @@ from clusterproof.verify.recheck.findings import Code, Finding, Wrong
 _OURS = "clusterproof.verify.claims.statements."
 
 
-def recheck_example(result: Result, example: Example, code: Code) -> Iterator[Finding]:
+def recheck(result: Result, example: Example, code: Code) -> Iterator[Finding]:
     if example.predicate is None:
         yield Finding("not certified", "the example, which comes with no predicate to put it to")
         return

@@ -10,7 +10,7 @@ _MOST_STEPS = 60
 _MOST_ROWS = 32
 
 
-def show_run(out: Console, run: Run) -> None:
+def show(out: Console, run: Run) -> None:
     _show_data(out, run)
     names = [_letter(i) for i in range(len(run.target))]
     named = (f"{name} = {wording.cluster(c)}" for name, c in zip(names, run.target, strict=True))

@@ -23,7 +23,7 @@ from clusterproof.verify.recheck.replay import (
 )
 
 
-def recheck_run(result: Result, run: Run, code: Code) -> Iterator[Finding]:
+def recheck(result: Result, run: Run, code: Code) -> Iterator[Finding]:
     settings, target = restored(run.settings), canonical(run.target)
     if not is_partition(target, run.instance.m):
         raise Wrong("the target is not a partition of the points")

@@ -1,0 +1,52 @@
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    deadline=None,
+    database=None,
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("seeded")
+
+COMMAND = str(Path(sys.executable).with_name("clusterproof"))
+
+
+class Outcome:
+    def __init__(self, finished):
+        self.code, self.out, self.err = finished.returncode, finished.stdout, finished.stderr
+
+    @property
+    def results(self):
+        return json.loads(self.out)["results"]
+
+    def assert_refused(self, *words):
+        """Bad input gets exit code 2 and one line that names the cause."""
+        assert (self.code, self.out) == (2, ""), self.out + self.err
+        assert len(self.err.splitlines()) == 1, self.err
+        for word in words:
+            assert word in self.err
+
+
+@pytest.fixture
+def command():
+    return COMMAND
+
+
+@pytest.fixture
+def cli(tmp_path):
+    """Run the installed command in an empty folder."""
+
+    def run(*arguments):
+        words = [COMMAND, *map(str, arguments)]
+        return Outcome(
+            subprocess.run(words, cwd=tmp_path, capture_output=True, text=True, timeout=300)
+        )
+
+    return run
