@@ -10,7 +10,7 @@ from functools import wraps
 from typing import Any, ParamSpec, Protocol, final
 
 from clusterproof.algorithms.instance import Instance
-from clusterproof.algorithms.model import Merge, Proposal, Request, Split, merged
+from clusterproof.algorithms.model import Learner, Merge, Proposal, Request, Split, merged
 from clusterproof.algorithms.partitions import Cluster
 
 Options = ParamSpec("Options")
@@ -107,3 +107,24 @@ def restart_rule(rule: Callable[Options, Restarts]) -> Callable[Options, Restart
         return RestartRule(rule(*args, **kwargs))
 
     return learner
+
+
+@final
+@dataclass(frozen=True, slots=True)
+class TwoForms:
+    """One learner for the standard model and another for the extended one."""
+
+    standard: Learner
+    extended: Learner
+
+    def form(self, extended: bool) -> Learner:
+        return self.extended if extended else self.standard
+
+    def start(self, instance: Instance) -> tuple[bool, Hashable]:
+        return instance.extended, self.form(instance.extended).start(instance)
+
+    def propose(self, state: tuple[bool, Hashable]) -> Sequence[Collection[int]]:
+        return self.form(state[0]).propose(state[1])
+
+    def update(self, state: tuple[bool, Hashable], request: Request) -> tuple[bool, Hashable]:
+        return state[0], self.form(state[0]).update(state[1], request)

@@ -130,6 +130,19 @@ class Viable(Targets):
         return next(all_partitions(self.m, self.counts, self.viable, rotated))
 
 
+def closed(closure: Callable[[int], int], blocks: Sequence[int], extended: bool = False) -> bool:
+    """A test for `Viable`, where `closure` gives the least concept that holds a block."""
+    if extended:
+        placed = sum(blocks)
+        return sum(closure(block) & placed != block for block in blocks) <= 1
+    taken = 0
+    for concept in map(closure, blocks):
+        if concept & taken:
+            return False
+        taken |= concept
+    return True
+
+
 def cluster_counts(k: int | None, kmax: int | None, m: int) -> range:
     """How many clusters a target may have: exactly `k`, or at most `kmax`."""
     if (k is None) == (kmax is None):

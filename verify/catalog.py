@@ -43,6 +43,8 @@ LEARNERS = Catalog(
         "cluster-intervals": "algorithms.learners.intervals:cluster_intervals",
         "cluster-disjunction": "algorithms.learners.disjunctions:ClusterDisjunction",
         "disjoint-disjunction": "algorithms.learners.disjunctions:DisjointDisjunction",
+        "reassigning-disjunction": "algorithms.learners.near_misses:ReassigningDisjunction",
+        "fresh-bucket-disjunction": "algorithms.learners.near_misses:FreshBucketDisjunction",
         "cluster-conjunction": "algorithms.learners.conjunctions:ClusterConjunction",
         "disjoint-conjunction": "algorithms.learners.conjunctions:DisjointConjunction",
         "generic": "algorithms.learners.generic:Generic",

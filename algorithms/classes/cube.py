@@ -1,17 +1,18 @@
 """What the classes over {0,1}^n share: data sets, variables, and "every data set"."""
 
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from functools import partial
 from itertools import combinations, product
 
 from clusterproof.algorithms.errors import BadInput, Impossible, PastLimit, flag, whole
 from clusterproof.algorithms.instance import Instance
 from clusterproof.algorithms.partitions import bits
-from clusterproof.algorithms.targets import Viable, cluster_counts
+from clusterproof.algorithms.targets import Pick, Viable, cluster_counts
 
 Rows = tuple[tuple[int, ...], ...]
 
+MOST_VARIABLES = 1024
 MOST_ENUMERATED = 4
 """The largest n at which every data set is listed. There are 2^(2^n) of them."""
 
@@ -42,31 +43,60 @@ class CubeClass:
     extended: bool
     literals: bool
 
-    def instances(self, n: int | None, data: Sequence[Sequence[int]] | None) -> Iterator[Instance]:
+    def instances(self, n: int | None, data: Sequence[Sequence[int]] | None) -> Iterable[Instance]:
         whole("k", self.k)
         flag("extended", self.extended)
         flag("literals", self.literals)
-        if data is not None:
-            instance = self._on(_binary(data, n))
-            if instance is None:
-                raise Impossible(f"no {self.k} {self.name} partition these rows, so no target fits")
-            yield instance
-        elif n is None:
-            raise BadInput(f"{self.name} need a data file, or n to cover every data set")
-        elif whole("n", n) > MOST_ENUMERATED:
-            raise PastLimit(f"n={n} is past the limit of {MOST_ENUMERATED} for listing data sets")
-        else:
-            cube = list(product((0, 1), repeat=n))
-            for m in range(self.k, len(cube) + 1):
-                yield from filter(None, map(self._on, combinations(cube, m)))
+        if data is None:
+            if n is None:
+                raise BadInput(f"{self.name} need a data file, or n to cover every data set")
+            return EveryDataSet(self, whole("n", n, most=MOST_VARIABLES))
+        instance = self.on(_binary(data, n))
+        if instance is None:
+            raise Impossible(f"the data has no target: no {self.k} {self.name} partition its rows")
+        return iter([instance])
 
-    def _on(self, rows: Rows) -> Instance | None:
+    def on(self, rows: Rows) -> Instance | None:
+        """The instance on these rows, if they have a target."""
         m = len(rows)
         test = partial(self.viable, variables(rows, self.literals), (1 << m) - 1, self.extended)
         targets = Viable(m, cluster_counts(self.k, None, m), test)
         if next(iter(targets), None) is None:
             return None
         return Instance(m, targets, rows, extended=self.extended, literals=self.literals)
+
+
+@dataclass(frozen=True)
+class EveryDataSet:
+    """An instance for each set of distinct rows that has a target, smallest first."""
+
+    concepts: CubeClass
+    n: int
+
+    def __iter__(self) -> Iterator[Instance]:
+        if self.n > MOST_ENUMERATED:
+            raise PastLimit(
+                f"n={self.n} is past the limit of {MOST_ENUMERATED} for listing every data set; "
+                "give --data, or sample with --oracle random"
+            )
+        cube = list(product((0, 1), repeat=self.n))
+        for m in range(self.concepts.k, len(cube) + 1):
+            yield from filter(None, map(self.concepts.on, combinations(cube, m)))
+
+    def draw(self, pick: Pick) -> Instance | None:
+        """One of the instances, without listing them. Rows are kept while a target remains."""
+        rows: Rows = ()
+        instance, k = None, self.concepts.k
+        for _ in range(k + pick(3 * self.n + 1)):
+            # Sparse rows suit disjunctions and dense ones conjunctions, so each gets its own odds.
+            rare = pick(2)
+            flipped = {pick(self.n) for _ in range(1 + pick(1 + pick(self.n)))}
+            row = tuple(int((i in flipped) != rare) for i in range(self.n))
+            grown = tuple(sorted({*rows, row}))
+            found = replace(self.concepts, k=min(k, len(grown))).on(grown)
+            if found is not None:
+                rows, instance = grown, found
+        return instance if len(rows) >= k else None
 
 
 def _binary(data: Sequence[Sequence[int]], n: int | None) -> Rows:

@@ -1,6 +1,6 @@
 """Disjunctions over {0,1}^n (Section 4)."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Sequence
 
 from clusterproof.algorithms.classes.cube import CubeClass
 from clusterproof.algorithms.instance import Instance
@@ -12,7 +12,7 @@ def disjunctions(
     data: Sequence[Sequence[int]] | None = None,
     extended: bool = False,
     literals: bool = False,
-) -> Iterator[Instance]:
+) -> Iterable[Instance]:
     """Each cluster holds the rows that satisfy a disjunction; if extended, all but one do."""
     return CubeClass("disjunctions", _viable, k, extended, literals).instances(n, data)
 

@@ -1,6 +1,8 @@
-"""The learners for disjunctions (Section 4)."""
+"""The learners for disjunctions (Section 4), with a default bucket if extended (Section 4.1)."""
 
 from collections.abc import Sequence
+from functools import reduce
+from operator import or_
 
 from clusterproof.algorithms.classes.cube import variables
 from clusterproof.algorithms.errors import BadInput
@@ -9,45 +11,85 @@ from clusterproof.algorithms.model import Merge, Proposal, Request, merged
 from clusterproof.algorithms.partitions import Cluster, members
 from clusterproof.algorithms.shapes import restart_rule
 
+Columns = tuple[int, ...]
+"""For each variable, the bit set of the points where it is 1."""
 
-def columns_of(instance: Instance) -> tuple[int, ...]:
-    """For each variable of the instance, the bit set of the points where it is 1."""
-    if instance.data is None:
-        raise BadInput("this learner needs a class whose points are rows of 0s and 1s")
-    return variables(instance.data, instance.literals)
+State = tuple[Proposal, bool]
+"""The clusters, and whether the last of them is a default bucket."""
+
+
+def columns_of(instance: Instance) -> Columns:
+    try:
+        if {value for row in instance.data for value in row} <= {0, 1}:
+            return variables(instance.data, instance.literals)
+    except TypeError:
+        pass
+    raise BadInput("this learner needs a class whose points are rows of 0s and 1s")
+
+
+def uncovered(columns: Sequence[int], m: int) -> int:
+    """The bit set of the points that are in no column."""
+    return (1 << m) - 1 & ~reduce(or_, columns, 0)
+
+
+def by_first_variable(columns: Sequence[int]) -> list[Cluster]:
+    """Disjoint clusters: each point goes with the first of its variables."""
+    clusters, taken = [], 0
+    for column in columns:
+        clusters.append(members(column & ~taken))
+        taken |= column
+    return clusters
 
 
 class ClusterDisjunction:
-    """One cluster a variable; delete a cluster on a split. Theorem 2: at most n − k requests."""
+    """One cluster a variable; delete a cluster on a split, and merge as asked.
 
-    def start(self, instance: Instance) -> Proposal:
-        return tuple(map(members, columns_of(instance)))
+    Theorem 2: at most n − k requests. In the extended model a default bucket holds the points
+    that no cluster covers, and Theorem 4 gives n − k + 1.
+    """
 
-    def propose(self, clusters: Proposal) -> Proposal:
-        return clusters
+    def start(self, instance: Instance) -> State:
+        columns = columns_of(instance)
+        bucket = [uncovered(columns, instance.m)] if instance.extended else []
+        return tuple(map(members, (*columns, *bucket))), instance.extended
 
-    def update(self, clusters: Proposal, request: Request) -> Proposal:
+    def propose(self, state: State) -> Proposal:
+        return state[0]
+
+    def update(self, state: State, request: Request) -> State:
+        clusters, has_bucket = state
         if isinstance(request, Merge):
-            return merged(clusters, request)
-        return clusters[: request.cluster] + clusters[request.cluster + 1 :]
+            i, joined = request.first, merged(clusters, request)
+            if has_bucket and request.second == len(clusters) - 1:
+                joined = (*joined[:i], *joined[i + 1 :], joined[i])  # it stays the bucket
+            return joined, has_bucket
+        rest = clusters[: request.cluster] + clusters[request.cluster + 1 :]
+        if not has_bucket:
+            return rest, False
+        if request.cluster == len(rest):
+            return state  # the paper's user never splits the bucket, which is pure
+        dropped = set(clusters[request.cluster]).difference(*rest)
+        return (*rest[:-1], tuple(sorted(dropped.union(rest[-1])))), True
+
+
+class FirstVariables:
+    """The restart rule of Disjoint-Disjunction, once its columns are given."""
+
+    def base(self, columns: Columns) -> Sequence[Cluster]:
+        return by_first_variable(columns)
+
+    def after_split(self, columns: Columns, index: int) -> Columns:
+        return columns[:index] + columns[index + 1 :]
 
 
 @restart_rule
-class DisjointDisjunction:
+class DisjointDisjunction(FirstVariables):
     """Put each point with its first variable; on a split, delete the variable and restart.
 
     Theorem 3: the proposals are partitions, and there are at most n(n + 1)/2 requests.
     """
 
-    def start(self, instance: Instance) -> tuple[int, ...]:
-        return columns_of(instance)
-
-    def base(self, columns: tuple[int, ...]) -> Sequence[Cluster]:
-        clusters, taken = [], 0
-        for column in columns:
-            clusters.append(members(column & ~taken))
-            taken |= column
-        return clusters
-
-    def after_split(self, columns: tuple[int, ...], index: int) -> tuple[int, ...]:
-        return columns[:index] + columns[index + 1 :]
+    def start(self, instance: Instance) -> Columns:
+        # The default bucket is the cluster of one last variable, which is 1 everywhere.
+        bucket = [(1 << instance.m) - 1] if instance.extended else []
+        return (*columns_of(instance), *bucket)

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from clusterproof.algorithms import Instance, Learner
 from clusterproof.algorithms.model import Invariant, User
+from clusterproof.algorithms.shapes import TwoForms
 from clusterproof.reports.records import Result
 from clusterproof.reports.records.run import Count
 from clusterproof.verify.catalog import USERS
@@ -86,4 +87,6 @@ class Question:
 
     def match(self, instance: Instance, index: int = 0) -> Match:
         learner, user = self.players
+        if type(learner) is TwoForms:
+            learner = learner.form(instance.extended)  # the form may have a shape of its own
         return Match(learner, instance, user, self.count, self.max_clusters, self.invariant, index)

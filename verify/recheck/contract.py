@@ -73,9 +73,13 @@ class Camera(pickle.Pickler):
 
     def alike(self, first: Any, second: Any) -> bool:
         """Whether two answers to one question agree. Each may hold its own copy of a helper."""
+        return self.outline(first) == self.outline(second)
+
+    def outline(self, thing: Any) -> Image:
+        """An image in which an object that is known only by identity shows just its type."""
         self._identities = False
         try:
-            return self.image(first) == self.image(second)
+            return self.image(thing)
         finally:
             self._identities = True
 
@@ -158,9 +162,9 @@ def twice(learner: Any, function: Callable[..., Answer]) -> Callable[..., Answer
 def nothing_hidden(learner: Any) -> Iterator[None]:
     """Refuse a learner that, within the block, changes itself or draws on global randomness."""
     camera = Camera()
-    before, dice = camera.image(learner), _dice()
+    before, dice = camera.outline(learner), _dice()
     yield
-    if camera.image(learner) != before:
+    if camera.outline(learner) != before:
         advice = "keep all that changes in the state, and memos in functools.cache"
         raise breach(learner, "update", f"own attributes were mutated during a run; {advice}")
     if _dice() != dice:

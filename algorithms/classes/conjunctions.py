@@ -1,0 +1,30 @@
+"""Conjunctions over {0,1}^n (Section 4)."""
+
+from collections.abc import Iterable, Sequence
+
+from clusterproof.algorithms.classes.cube import CubeClass
+from clusterproof.algorithms.instance import Instance
+from clusterproof.algorithms.targets import closed
+
+
+def conjunctions(
+    k: int,
+    n: int | None = None,
+    data: Sequence[Sequence[int]] | None = None,
+    extended: bool = False,
+    literals: bool = False,
+) -> Iterable[Instance]:
+    """Each cluster holds the rows that satisfy a conjunction; if extended, all but one do."""
+    return CubeClass("conjunctions", _viable, k, extended, literals).instances(n, data)
+
+
+def _viable(columns: Sequence[int], points: int, extended: bool, blocks: Sequence[int]) -> bool:
+    def closure(block: int) -> int:
+        """The points that satisfy every variable that the whole block does."""
+        satisfying = points
+        for column in columns:
+            if column & block == block:
+                satisfying &= column
+        return satisfying
+
+    return closed(closure, blocks, extended)

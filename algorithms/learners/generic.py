@@ -1,0 +1,78 @@
+"""Generic-Clustering (Section 5). Theorem 6: each request removes an α of the version space."""
+
+from collections.abc import Iterable, Sequence
+from fractions import Fraction
+from numbers import Real
+
+from clusterproof.algorithms.errors import BadInput
+from clusterproof.algorithms.instance import Instance
+from clusterproof.algorithms.learners.consistent import VersionSpaceLearner
+from clusterproof.algorithms.model import Proposal
+from clusterproof.algorithms.partitions import Cluster
+from clusterproof.algorithms.version_space import Purity
+
+
+class HaltedWithFailure(Exception):
+    """Step 1(a) found no bucket for a point."""
+
+
+def default_alpha(k: int) -> Fraction:
+    """The paper's 1/k², lowered at k = 2, where its proof needs 1/5."""
+    return min(Fraction(1, k * k), Fraction(1, 5))
+
+
+def interesting_clustering(
+    purity: Purity, space: int, k: int, alpha: Fraction, order: Iterable[int]
+) -> Proposal:
+    """Generate-Interesting-Clustering."""
+    # Counts are whole, so each fraction of the space can be rounded up once.
+    size, p, q = space.bit_count(), alpha.numerator, alpha.denominator
+    some, most = -(-p * size // q), -(-(q - p) * size // q)
+    # Each bucket is held with the targets that it is consistent with.
+    buckets: list[tuple[Cluster, int]] = [((), space)] * k
+    output = []
+    for x in order:
+        for i, (bucket, consistent) in enumerate(buckets):
+            if bucket:
+                consistent &= purity[1 << bucket[0] | 1 << x]
+            if consistent.bit_count() >= some:  # step 1(a)
+                buckets[i] = (*bucket, x), consistent
+                break
+        else:
+            raise HaltedWithFailure(f"no bucket can take point {x}")
+        if consistent.bit_count() < most:  # step 1(b)
+            output.append(buckets.pop(i)[0])
+            buckets.append(((), space))
+    return (*output, *(bucket for bucket, _ in buckets if bucket))  # step 2
+
+
+class Generic(VersionSpaceLearner):
+    """Generic-Clustering: propose clusters on which any request removes an α of the targets.
+
+    `order` is the order of the points: a sequence, text such as `2-0-1`, or `reversed`.
+    """
+
+    def __init__(
+        self, alpha: Fraction | None = None, order: Sequence[int] | str | None = None
+    ) -> None:
+        if alpha is not None and not (isinstance(alpha, Real) and 0 < alpha < 1):
+            raise BadInput(f"alpha must be a number between 0 and 1, such as 1/4, not {alpha}")
+        self.alpha = None if alpha is None else Fraction(str(alpha))
+        self.order = order
+
+    def start(self, instance: Instance) -> int:
+        self._alpha = self.alpha or default_alpha(instance.k)
+        self._order = _points_in(self.order, instance.m)
+        return super().start(instance)
+
+    def clustering(self, space: int) -> Proposal:
+        return interesting_clustering(self.purity, space, self.instance.k, self._alpha, self._order)
+
+
+def _points_in(order: Sequence[int] | str | None, m: int) -> Sequence[int]:
+    if order in (None, "reversed"):
+        return range(m) if order is None else range(m)[::-1]
+    words = order.split("-") if isinstance(order, str) else order
+    if not isinstance(words, Sequence) or sorted(map(str, words)) != sorted(map(str, range(m))):
+        raise BadInput(f"order must be reversed, or the points 0 to {m - 1} once each, as in 2-0-1")
+    return tuple(map(int, words))

@@ -1,0 +1,27 @@
+"""The halving learner of Emamjomeh-Zadeh and Kempe (NIPS 2017): at most ⌊lg targets⌋ requests."""
+
+from clusterproof.algorithms.learners.consistent import VersionSpaceLearner
+from clusterproof.algorithms.model import Proposal
+from clusterproof.algorithms.partitions import Cluster
+
+
+class Halving(VersionSpaceLearner):
+    """Join clusters while most of the remaining targets keep the union pure.
+
+    Each cluster is then pure under more than half, and each union under at most half. Either
+    kind of request keeps at most half.
+    """
+
+    def clustering(self, space: int) -> Proposal:
+        size = space.bit_count()
+        # A union that fails still fails once it has grown, so one pass is enough.
+        clusters: list[tuple[Cluster, int]] = []
+        for x in range(self.instance.m):
+            for i, (cluster, pure) in enumerate(clusters):
+                pure &= self.purity[1 << cluster[0] | 1 << x]
+                if 2 * pure.bit_count() > size:
+                    clusters[i] = (*cluster, x), pure
+                    break
+            else:
+                clusters.append(((x,), space))
+        return tuple(cluster for cluster, _ in clusters)

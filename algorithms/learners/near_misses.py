@@ -1,0 +1,45 @@
+"""Two tempting variants of the disjunction learners, neither of which works."""
+
+from clusterproof.algorithms.instance import Instance
+from clusterproof.algorithms.learners.disjunctions import (
+    ClusterDisjunction,
+    Columns,
+    State,
+    by_first_variable,
+    columns_of,
+)
+from clusterproof.algorithms.model import Merge, Proposal, Request, merged
+
+Groups = tuple[Columns, Proposal]
+"""The variables, with a deleted one left empty; and for each cluster, those that it stands for."""
+
+
+class ReassigningDisjunction:
+    """Disjoint-Disjunction with no restart: a deleted cluster's points go to their next variable."""
+
+    def start(self, instance: Instance) -> Groups:
+        columns = columns_of(instance)
+        return columns, tuple((i,) for i in range(len(columns)))
+
+    def propose(self, state: Groups) -> list[list[int]]:
+        columns, groups = state
+        clusters = by_first_variable(columns)
+        return [[x for i in group for x in clusters[i]] for group in groups]
+
+    def update(self, state: Groups, request: Request) -> Groups:
+        columns, groups = state
+        if isinstance(request, Merge):
+            return columns, merged(groups, request)
+        deleted = groups[request.cluster]
+        kept = tuple(0 if i in deleted else column for i, column in enumerate(columns))
+        return kept, tuple(group for group in groups if group != deleted)
+
+
+class FreshBucketDisjunction(ClusterDisjunction):
+    """Cluster-Disjunction where a merged bucket becomes a plain cluster, and a new one opens."""
+
+    def update(self, state: State, request: Request) -> State:
+        clusters, has_bucket = state
+        if has_bucket and isinstance(request, Merge) and request.second == len(clusters) - 1:
+            return (*merged(clusters, request), ()), True
+        return super().update(state, request)
