@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from itertools import groupby
 
-from clusterproof.reports.records import Result, Run
+from clusterproof.reports.records import Result
 from clusterproof.reports.records.base import Parameters
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -57,8 +57,7 @@ def figure_and_bound(result: Result) -> str:
     """`16 requests, against the bound 2*log2(m) = 10`."""
     if not (text := figure(result)):
         return ""
-    runs = (part.witness for part in result.walk() if isinstance(part.witness, Run))
-    unit = next((run.count for run in runs), "requests")
+    unit = result.count
     text += f" {unit.removesuffix('s') if text.split()[-1] == '1' else unit}"
     if (bound := result.bound) is None:
         return text

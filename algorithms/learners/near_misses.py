@@ -15,7 +15,7 @@ Groups = tuple[Columns, Proposal]
 
 
 class ReassigningDisjunction:
-    """Disjoint-Disjunction with no restart: a deleted cluster's points go to their next variable."""
+    """Disjoint-Disjunction with no restart: a split sends the points to their next variable."""
 
     def start(self, instance: Instance) -> Groups:
         columns = columns_of(instance)

@@ -5,7 +5,7 @@ from typing import Any, Literal
 
 from clusterproof.reports.records.base import Parameters, Record
 from clusterproof.reports.records.proof import Proof
-from clusterproof.reports.records.run import Run
+from clusterproof.reports.records.run import Count, Run
 from clusterproof.reports.records.strategy import Strategy
 from clusterproof.reports.records.violation import AxiomWitness
 
@@ -65,6 +65,8 @@ class Result(Record, kw_only=True):
     value: int | None = None
     lower: int | None = None
     upper: int | None = None
+    count: Count = "requests"
+    """What the value and the bounds count."""
     bound: Bound | None = None
     most_clusters: int | None = None
     reason: str | None = None

@@ -80,7 +80,7 @@ def show_claims(out: Console, results: Results) -> None:
             f"Scope: {result.scope}",
             f"Computed{f' at {at}' if at else ''}: {figures}." if figures else "",
         ]
-        repair = f"Repair: {result.claim.repair}" if erratum and result.claim.repair else ""
+        repair = f"Repair: {result.claim.repair}" if expected and result.claim.repair else ""
         _details(out, result, lines, repair)
         if len(results) == 1 or not expected:
             show_evidence(out, result)

@@ -42,7 +42,7 @@ class Family:
 
     def instances(self) -> Iterator[Instance]:
         """At least one instance, or else `Impossible`."""
-        made, instance = self._made(), None
+        made, instance = self.made(), None
         with blamed(self.name):
             for instance in made if isinstance(made, Iterable) else [made]:
                 if not isinstance(instance, Instance):
@@ -77,7 +77,8 @@ class Family:
         values["targets"] = instance.targets.size if "targets" in names else None
         return values | dict(self.parameters)
 
-    def _made(self) -> Any:
+    def made(self) -> Any:
+        """What the class returns."""
         source = self.source
         if is_class_file(source):
             source = read_class_file(Path(source))

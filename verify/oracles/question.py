@@ -69,7 +69,12 @@ class Question:
         parameters = plain({**self.family.parameters, **self.settings})
         notes = list(self.family.notes)
         return undecided(
-            "worst-case", f"{self}.", oracle=self.oracle, parameters=parameters, notes=notes
+            "worst-case",
+            f"{self}.",
+            oracle=self.oracle,
+            parameters=parameters,
+            notes=notes,
+            count=self.count,
         )
 
     @cached_property

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from clusterproof.algorithms import BadInput, Partition, Proposal, Request
 from clusterproof.reports.records import Bound, Result, Run
+from clusterproof.reports.wording import counted
 from clusterproof.verify.inputs.classes import measured, measures_of
 from clusterproof.verify.inputs.code import name_of
 from clusterproof.verify.inputs.parameters import plain
@@ -32,7 +33,7 @@ class Lead:
 
 
 class Stumble(Exception):
-    """The learner fails on this run."""
+    """This run refutes the learner, and the search need go no further."""
 
     def __init__(self, lead: Lead) -> None:
         super().__init__()
@@ -88,8 +89,7 @@ class Tally:
         if excess > 0 and (self._breach is None or excess > self._breach[0]):
             self._breach = excess, lead
             if self._refutation is None:
-                self._refutation = self._shown(lead, finish=False)
-                longer = True
+                self.refute(lead)
         if longer:
             publish(self.so_far())
 
@@ -116,7 +116,8 @@ class Tally:
         """The result if the search stops here."""
         lower = None if self.longest is None else self.longest.cost
         if self._refutation is not None:
-            return replace(self._refutation, lower=lower)
+            shown = self._refutation.lower  # None if the learner fails
+            return replace(self._refutation, lower=shown and max(shown, lower or 0))
         if witness and self.longest is not None:
             return self._shown(self.longest, finish=False)
         return replace(self._blank(), lower=lower)
@@ -131,7 +132,7 @@ class Tally:
         if self._breach is not None and result.verdict != "refuted":
             result = self._shown(self._breach[1], finish=True, maximal=exact)
         if isinstance(result.witness, Run) and result.witness.failure is not None:
-            return replace(result, lower=None, bound=None)
+            return result
         if not exact:
             verdict = "tested" if complete and result.verdict != "refuted" else result.verdict
             return replace(result, verdict=verdict, lower=max(value, result.lower or 0))
@@ -145,31 +146,36 @@ class Tally:
             most_clusters=self.most_clusters,
         )
 
-    def failure(self, lead: Lead) -> Result:
-        """The result when the learner has stumbled."""
-        result = self._shown(lead, finish=False, expect_failure=True)
-        return replace(result, lower=None, bound=None)
+    def refute(self, lead: Lead) -> Result:
+        """The result for a run that fails or breaks the bound. It stands if the search is cut."""
+        result = self._shown(lead, finish=False)
+        if result.verdict != "refuted":
+            raise _unrepeatable()
+        self._refutation = result
+        publish(result)
+        return result
 
     def _variables(self, match: Match, names: Iterable[str] = ()) -> dict[str, Any]:
         return {**self.question.family.variables(match.instance, names), **self.question.settings}
 
-    def _shown(
-        self, lead: Lead, *, finish: bool, maximal: bool = False, expect_failure: bool = False
-    ) -> Result:
+    def _shown(self, lead: Lead, *, finish: bool, maximal: bool = False) -> Result:
         """Replay a lead, and say what that run alone shows."""
         result = self._blank()
         trace = _replayed(lead, finish)
         if trace.failure is None:
             exceeds = trace.cost > lead.cost and (maximal or not finish)
-            if expect_failure or trace.cost < lead.cost or exceeds:
+            if trace.cost < lead.cost or exceeds:
                 raise _unrepeatable()
         bound = self.bound_for(lead.match, lead.target)
         result = replace(result, lower=trace.cost, bound=bound, witness=self._run(lead, trace))
         if trace.failure is not None:
             at = f" ({trace.failure.location})" if trace.failure.location else ""
-            return replace(result, verdict="refuted", reason=trace.failure.message + at)
+            reason = trace.failure.message + at
+            return replace(result, verdict="refuted", reason=reason, lower=None, bound=None)
         if bound is not None and trace.cost > bound.most:
-            reason = f"a run takes {trace.cost} {self.question.count}, above {bound.formula}"
+            reason = (
+                f"a run takes {counted(trace.cost, self.question.count)}, above {bound.formula}"
+            )
             equals = "" if bound.formula == bound.value else f" = {bound.value}"
             return replace(result, verdict="refuted", reason=reason + equals)
         return result

@@ -28,21 +28,20 @@ def combined(parts: Iterable[Result], scope: str) -> Result:
     if not parts:
         return replace(whole, oracle="none", reason="no case met the premise")
     if whole:
-        # Of the parts that hold, the largest value is the one to show beside its bound.
-        top = max(parts, key=lambda part: -1 if part.value is None else part.value)
-        if top.value is None or not all(part.value is not None for part in parts):
+        if any(part.value is None for part in parts):
             return whole
-        return replace(whole, parameters=top.parameters, value=top.value, bound=top.bound)
+        # Of the parts that hold, show the largest value, beside the tightest bound on it.
+        top = max(parts, key=lambda part: (part.value, -part.bound.most if part.bound else 0))
+        return _showing(whole, top)
     first = next(part for part in parts if part.verdict == verdict)
     at = f"at {spelled(first.parameters)}, " if first.parameters and not first.parts else ""
-    return replace(
-        whole,
-        parameters=first.parameters,
-        value=first.value if verdict == "refuted" else None,
-        bound=first.bound,
-        reason=f"{at}{first.reason}" if first.reason else None,
-        witness=first.witness if verdict == "refuted" else None,
-    )
+    whole = replace(whole, reason=f"{at}{first.reason}" if first.reason else None)
+    return replace(_showing(whole, first), witness=first.witness) if verdict == "refuted" else whole
+
+
+def _showing(whole: Result, part: Result) -> Result:
+    shown = ("parameters", "value", "lower", "count", "bound")
+    return replace(whole, **{name: getattr(part, name) for name in shown})
 
 
 def answer(

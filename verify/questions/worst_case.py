@@ -104,7 +104,7 @@ def decide(question: Question) -> Result:
             return tally.conclusion(complete=False)
         return tally.conclusion(complete=True)
     except Stumble as stumble:
-        return tally.failure(stumble.lead)
+        return tally.refute(stumble.lead)
     except OutOfBudget:
         publish(tally.so_far(witness=True))
         raise

@@ -1,5 +1,7 @@
 """What `recheck` says of each part of a saved result, and which code it may run."""
 
+import inspect
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import PurePath
@@ -7,6 +9,8 @@ from typing import Any, Literal
 
 from clusterproof.verify.catalog import Catalog
 from clusterproof.verify.inputs.code import load
+
+_CLAIMS_OWN = re.compile(r"clusterproof\.verify\.claims\.statements\.\w+:\w+")
 
 Status = Literal["confirmed", "failed", "not run", "not certified"]
 """Evidence holds, or does not, or could not be run; or else the file has none for that part."""
@@ -36,6 +40,8 @@ class Code:
         """A built-in, or the allowed object that the stored name stands for."""
         if catalog is not None and name in catalog.homes:
             return catalog.resolve(name)
+        if _CLAIMS_OWN.fullmatch(name):
+            return _predicate(name)
         where, _, attribute = name.rpartition(":")
         if name in self.allowed:
             return load(name)
@@ -47,3 +53,12 @@ class Code:
             if given.endswith(".py") and PurePath(given).stem in (PurePath(where).stem, where):
                 return load(f"{given}:{attribute}")
         raise NotAllowed(f"it needs {name}; pass --code {name} if you trust that code")
+
+
+def _predicate(name: str) -> Any:
+    """A predicate that a built-in module of claims defines, and nothing that it merely imports."""
+    found = load(name)
+    ours = inspect.isfunction(found) and found.__module__ == name.partition(":")[0]
+    if not ours or found.__annotations__.get("return") is not bool:
+        raise Wrong(f"{name} is not a predicate")
+    return found

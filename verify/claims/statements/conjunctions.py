@@ -1,0 +1,103 @@
+"""The reductions from conjunctions to disjunctions, and Theorem 5."""
+
+from functools import partial
+from typing import Any
+
+from msgspec.structs import replace
+
+from clusterproof.lowerbounds.quadratic import merges_first, quadratic_family
+from clusterproof.reports.records import Result
+from clusterproof.verify.claims.shape import claim
+from clusterproof.verify.claims.statements import BALCAN_BLUM
+from clusterproof.verify.claims.statements.disjunction_variants import EXTENDED, every_data_set
+from clusterproof.verify.claims.statements.disjunctions import SECTION, proposes_partitions
+from clusterproof.verify.inputs.classes import Family
+from clusterproof.verify.oracles.question import Question
+from clusterproof.verify.oracles.tally import Lead, Tally
+from clusterproof.verify.questions.sweep import combined
+
+
+@claim(
+    "conjunctions/overlapping",
+    "By reduction to disjunctions, k ≥ 2 conjunctions take at most n^(k−1) − k requests.",
+    source=BALCAN_BLUM,
+    section=SECTION,
+)
+def overlapping(deep: bool) -> Result:
+    """Run Cluster-Disjunction on one term for each multiset of k − 1 indices, and search every
+    state."""
+    return _every_data_set("cluster-conjunction", deep, bound="n^(k - 1) - k")
+
+
+@claim(
+    "conjunctions/disjoint",
+    "With N = n^(k−1), the disjoint form proposes partitions and takes at most N(N + 1)/2 "
+    "requests.",
+    source=BALCAN_BLUM,
+    section=SECTION,
+)
+def disjoint(deep: bool) -> Result:
+    """Run Disjoint-Disjunction on the same terms, and search every state."""
+    bound = "n^(k - 1)*(n^(k - 1) + 1)/2"
+    return _every_data_set("disjoint-conjunction", deep, bound=bound, invariant=proposes_partitions)
+
+
+@claim(
+    "conjunctions/theorem-5",
+    "For k ≥ 2, Extended-Cluster-Conjunctions ends correctly within n^(2k−3) requests, which "
+    "is Theorem 5 with the constant 1.",
+    source=BALCAN_BLUM,
+    section=EXTENDED,
+)
+def theorem_5(deep: bool) -> Result:
+    """Search every state. The inner learner starts at once and restarts when the bucket grows,
+    and a merge with a cluster of the bucket deletes all of the other cluster's terms."""
+    return _every_data_set("cluster-conjunction", deep, extended=True, bound="n^(2*k - 3)")
+
+
+@claim(
+    "conjunctions/extended-disjoint",
+    "The disjoint form of Extended-Cluster-Conjunctions proposes partitions and ends correctly.",
+    source=BALCAN_BLUM,
+    section=EXTENDED,
+)
+def extended_disjoint(deep: bool) -> Result:
+    """Search every state. Deleting terms restarts both levels."""
+    return _every_data_set(
+        "disjoint-conjunction", deep, extended=True, invariant=proposes_partitions
+    )
+
+
+@claim(
+    "conjunctions/extended-disjoint-is-quadratic",
+    "At k = 2, a family of data sets forces the disjoint form to take n²/4 + n/2 − 1 requests, "
+    "where the paper's O(n^(3k−5)) would be linear.",
+    source=BALCAN_BLUM,
+    section=EXTENDED,
+    repair="Each restart also undoes the merges of terms. Counting those gives "
+    "O(n^max(3k−5, 2k−2)), which is the paper's bound for k ≥ 3.",
+)
+def extended_disjoint_is_quadratic(deep: bool) -> Result:
+    """Build the family, and play the user who makes every possible merge before each split."""
+    most = 64 if deep else 32
+    whole = combined(map(_forced, range(4, most + 1, 2)), f"Even n from 4 to {most}.")
+    last = whole.parts[-1]
+    return replace(whole, parameters=last.parameters, lower=last.lower) if whole else whole
+
+
+def _forced(n: int) -> Result:
+    rows, target = quadratic_family(n)
+    family = Family("conjunctions", {"n": n, "k": 2, "extended": True}, rows)
+    tally = Tally(Question("disjoint-conjunction", family, oracle="construction"))
+    tally.exact, tally.coverage, tally.cases = False, "the run that merges first", 1
+    for match in tally.matches():
+        tally.offer(Lead(match, target, lambda: partial(merges_first, target=target)))
+    result, expected = tally.conclusion(complete=True), n * n // 4 + n // 2 - 1
+    if result.lower == expected:
+        return replace(result, verdict="verified")
+    reason = result.reason or f"the run takes {result.lower} requests, not {expected}"
+    return replace(result, verdict="refuted", reason=reason)
+
+
+def _every_data_set(learner: str, deep: bool, **options: Any) -> Result:
+    return every_data_set(learner, "conjunctions", range(2, 4), deep, **options)

@@ -1,0 +1,125 @@
+"""Disjunctions with negated literals or a default bucket, and two variants that fail."""
+
+from typing import Any
+
+from clusterproof.algorithms import Transition
+from clusterproof.reports.records import Result
+from clusterproof.verify.claims.shape import claim
+from clusterproof.verify.claims.statements import BALCAN_BLUM
+from clusterproof.verify.claims.statements.disjunctions import SECTION, proposes_partitions
+from clusterproof.verify.questions.sweep import combined
+from clusterproof.verify.questions.worst_case import worst_case
+
+EXTENDED = "4.1 The extended model"
+
+
+@claim(
+    "disjunctions/literals",
+    "With negated literals, Cluster-Disjunction takes at most 2n − k requests.",
+    source=BALCAN_BLUM,
+    section=SECTION,
+)
+def literals(deep: bool) -> Result:
+    """Search every state, on every set of distinct rows that has a target."""
+    return every_data_set(
+        "cluster-disjunction", "disjunctions", range(1, 7), deep, literals=True, bound="2*n - k"
+    )
+
+
+@claim(
+    "disjunctions/literals-as-printed",
+    "With negated literals too, Cluster-Disjunction takes at most n − k requests.",
+    verdict="refuted",
+    source=BALCAN_BLUM,
+    section=SECTION,
+    repair="Making the disjunctions monotone doubles n, so read 2n − k. It is still O(n).",
+)
+def literals_as_printed() -> Result:
+    """Search data sets, smallest first, for a longer run."""
+    return worst_case(
+        "cluster-disjunction",
+        "disjunctions",
+        n=range(2, 4),
+        k=2,
+        literals=True,
+        bound="n - k",
+        stop_early=True,
+    )
+
+
+@claim(
+    "disjunctions/reassign-without-restart",
+    "Moving a deleted cluster's points to their next variable never spoils a merged cluster.",
+    verdict="refuted",
+    source=BALCAN_BLUM,
+    section=SECTION,
+    repair="This is the paper's own warning, and the reason that Disjoint-Disjunction restarts.",
+)
+def reassign_without_restart() -> Result:
+    """Search data sets, smallest first, for a run on which a merged cluster turns impure."""
+    return worst_case(
+        "reassigning-disjunction",
+        "disjunctions",
+        n=range(2, 5),
+        k=2,
+        invariant=merged_clusters_stay_pure,
+        stop_early=True,
+    )
+
+
+def merged_clusters_stay_pure(step: Transition) -> bool:
+    _, groups = step.next_state
+    clusters = (set(c) for c, group in zip(step.next_proposal, groups, strict=True) if group[1:])
+    return all(any(cluster.issubset(home) for home in step.target) for cluster in clusters)
+
+
+@claim(
+    "disjunctions/theorem-4-disjoint",
+    "With a default bucket, Disjoint-Disjunction proposes partitions and takes at most "
+    "(n − k + 1)(n − k + 4)/2 requests, which is the O(n²) of Theorem 4.",
+    source=BALCAN_BLUM,
+    section=EXTENDED,
+)
+def theorem_4_disjoint(deep: bool) -> Result:
+    """Search every state, on every set of distinct rows that has a target."""
+    return every_data_set(
+        "disjoint-disjunction",
+        "disjunctions",
+        range(1, 5),
+        deep,
+        extended=True,
+        bound="(n - k + 1)*(n - k + 4)/2",
+        invariant=proposes_partitions,
+    )
+
+
+@claim(
+    "disjunctions/fresh-bucket",
+    "The bound n − k + 1 still holds if a merged bucket becomes an ordinary cluster.",
+    verdict="refuted",
+    source=BALCAN_BLUM,
+    section=EXTENDED,
+    repair="The paper leaves this choice open. A cluster merged with the bucket must stay the "
+    "bucket.",
+)
+def fresh_bucket() -> Result:
+    """Search data sets, smallest first, for a longer run."""
+    return worst_case(
+        "fresh-bucket-disjunction",
+        "disjunctions",
+        n=range(2, 4),
+        k=2,
+        extended=True,
+        bound="n - k + 1",
+        stop_early=True,
+    )
+
+
+def every_data_set(learner: str, concepts: str, k: range, deep: bool, **options: Any) -> Result:
+    """Search n ≤ 3 for each k, and if deep also n = 4 for k = 2."""
+    sizes = [(range(1, 4), k), *([([4], [2])] if deep else [])]
+    more = ", and with n = 4 and k = 2" if deep else ""
+    return combined(
+        (worst_case(learner, concepts, n=n, k=k, **options) for n, k in sizes),
+        f"Every data set with n ≤ 3 and {k[0]} ≤ k ≤ {k[-1]}{more}.",
+    )

@@ -1,0 +1,48 @@
+"""Cluster-Intervals in the extended model."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from clusterproof.algorithms import Split, Transition
+from clusterproof.reports.records import Result
+from clusterproof.verify.claims.shape import claim, exactly
+from clusterproof.verify.claims.statements import BALCAN_BLUM
+from clusterproof.verify.questions.sweep import combined
+from clusterproof.verify.questions.worst_case import worst_case
+
+SPLITS = "(2*k - 2)*ceil(log2(m))"
+
+
+@claim(
+    "intervals/extended",
+    "In the extended model, Cluster-Intervals makes at most (2k − 2)⌈lg m⌉ splits, and a run "
+    "with s splits has 2s + 1 − k requests.",
+    source=BALCAN_BLUM,
+    section="3 Intervals",
+)
+def extended(deep: bool) -> Result:
+    """Search every state. Merges here cross gaps, but each request still changes the number of
+    clusters by one, from 1 to k, which gives the identity on every run."""
+    most = 11 if deep else 8
+    cells = ((m, k) for m in range(1, most + 1) for k in range(1, m + 1))
+    return combined(
+        (result for m, k in cells for result in _searches(m, k)),
+        f"Every target and every order of requests, for k ≤ m ≤ {most}.",
+    )
+
+
+def one_cluster_at_a_time(step: Transition) -> bool:
+    change = 1 if isinstance(step.request, Split) else -1
+    return all(step.next_proposal) and len(step.next_proposal) == len(step.proposal) + change
+
+
+def _searches(m: int, k: int) -> Iterator[Result]:
+    cell: dict[str, Any] = {"m": m, "k": k, "extended": True}
+    splits = worst_case("cluster-intervals", "intervals", count="splits", bound=SPLITS, **cell)
+    yield splits
+    if splits.value is not None:
+        bound = f"2*{SPLITS} + 1 - k"
+        requests = worst_case(
+            "cluster-intervals", "intervals", bound=bound, invariant=one_cluster_at_a_time, **cell
+        )
+        yield exactly(requests, 2 * splits.value + 1 - k)

@@ -1,0 +1,125 @@
+"""The random oracle: a long run where no exact search can finish. It gives a lower bound."""
+
+import random
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from functools import partial
+from itertools import islice
+
+import hypothesis
+from hypothesis import HealthCheck, Phase, Verbosity, strategies
+
+from clusterproof.algorithms import Merge, Partition, Proposal, Request, Split
+from clusterproof.algorithms.classes.cube import EveryDataSet
+from clusterproof.algorithms.model import legal_requests
+from clusterproof.algorithms.targets import Pick
+from clusterproof.reports.wording import counted
+from clusterproof.verify.inputs.code import blamed
+from clusterproof.verify.oracles.question import Match
+from clusterproof.verify.oracles.tally import Lead, Stumble, Tally
+from clusterproof.verify.recheck.replay import Trace, play, request_of, scripted
+from clusterproof.verify.running.budget import tick
+
+MOST_INSTANCES = 10_000
+"""Of a class that yields more instances than this, only the first are sampled."""
+
+_SEED_BITS = 32
+_TAPE_BITS = 224
+_MOST_CHOICES = 1000
+
+# Hypothesis mixes constants from loaded source files into the numbers that it draws, and caches
+# them on disk. With coin flips alone, a seed means the same everywhere and nothing is written.
+_TAPES = strategies.lists(strategies.booleans(), min_size=_TAPE_BITS, max_size=_TAPE_BITS)
+
+
+class _Refuted(Exception):
+    """Asks Hypothesis to shrink."""
+
+
+def search(tally: Tally) -> None:
+    question = tally.question
+    tally.oracle, tally.exact = "random", False
+    draw_match = _matches(tally)
+    refuting: list[tuple[tuple[int, int], Lead]] = []
+    seen: set[int] = set()
+
+    @hypothesis.seed(question.seed)
+    @hypothesis.settings(
+        max_examples=question.examples,
+        phases=[Phase.generate, Phase.target, Phase.shrink],
+        database=None,
+        deadline=None,
+        derandomize=False,
+        report_multiple_bugs=False,
+        print_blob=False,
+        verbosity=Verbosity.quiet,
+        suppress_health_check=list(HealthCheck),
+    )
+    @hypothesis.given(_TAPES)
+    def trial(tape: list[bool]) -> None:
+        pick = _reader(tape)
+        if (match := draw_match(pick)) is None:
+            return
+        target = match.instance.targets.draw(pick)
+        trace = random_run(match, target, pick)
+        requests = tuple(map(request_of, trace.steps))
+        lead = Lead(match, target, partial(scripted, requests), trace.cost)
+        seen.add(hash((match.index, repr(match.instance.data), target, requests)))
+        tally.cases = len(seen)
+        tally.coverage = f"{counted(len(seen), 'sampled runs')}, with seed {question.seed}"
+        bound = tally.bound_for(match, target)
+        if trace.failure is not None or (bound is not None and trace.cost > bound.most):
+            if not refuting:
+                tally.refute(lead)
+            refuting.append(((len(requests), match.instance.m), lead))
+            raise _Refuted
+        tally.offer(lead)
+        hypothesis.target(trace.cost)
+
+    with suppress(_Refuted, hypothesis.errors.Flaky):
+        trial()
+    if refuting:
+        raise Stumble(min(refuting, key=lambda entry: entry[0])[1])
+
+
+def random_run(match: Match, target: Partition, pick: Pick) -> Trace:
+    """Play to the end. Some users make every merge first and some every split, so try those too."""
+    preferred = (Request, Merge, Split)[pick(3)]
+
+    def choose(proposal: Proposal) -> Request | None:
+        tick()
+        with blamed("the user"):
+            legal = list(islice(legal_requests(proposal, target, match.user), _MOST_CHOICES))
+        legal = [request for request in legal if isinstance(request, preferred)] or legal
+        return legal[pick(len(legal))] if legal else None
+
+    return play(match, target, choose)
+
+
+def _matches(tally: Tally) -> Callable[[Pick], Match | None]:
+    made = tally.question.family.made()
+    if isinstance(made, EveryDataSet):
+        return lambda pick: (instance := made.draw(pick)) and tally.question.match(instance)
+    matches = list(islice(tally.matches(), MOST_INSTANCES + 1))
+    if len(matches) > MOST_INSTANCES:
+        matches.pop()
+        tally.notes.append(f"Only the first {MOST_INSTANCES:,} instances were sampled.")
+    return lambda pick: matches[pick(len(matches))]
+
+
+def _reader(tape: Sequence[bool]) -> Pick:
+    """Choices read off the tape, then from a generator that it seeds. A blank tape picks 0s."""
+    number = sum(bit << i for i, bit in enumerate(tape))
+    unread, seed = divmod(number, 1 << _SEED_BITS)
+    left, generator = len(tape) - _SEED_BITS, random.Random(seed)
+
+    def pick(n: int) -> int:
+        nonlocal unread, left
+        width = (n - 1).bit_length()
+        if width > left:
+            return generator.randrange(n) if seed else 0
+        unread, choice = divmod(unread, 1 << width)
+        left -= width
+        return choice % n
+
+    return pick
