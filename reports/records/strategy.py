@@ -1,8 +1,34 @@
 """A learner's whole plan, as a certificate of an upper bound."""
 
-from clusterproof.reports.records.base import Record
+from typing import Literal
+
+from clusterproof.reports.records.base import Clusters, Record
 from clusterproof.reports.records.run import InstanceRecord
 
 
+class Reply(Record, kw_only=True):
+    """A request on a node's proposal, how many of its targets allow it, and the node to go to."""
+
+    request: Literal["split", "merge"]
+    positions: list[int]
+    targets: int
+    next: int
+
+
+class Node(Record, kw_only=True):
+    """A proposal, and how many targets can lead to it."""
+
+    proposal: Clusters
+    targets: int
+    replies: list[Reply] = []
+
+
 class Strategy(Record, kw_only=True, tag="strategy", tag_field="kind"):
+    """Play starts at node 0. Several replies may lead to one node."""
+
     instance: InstanceRecord
+    max_clusters: int | None = None
+    nodes: list[Node]
+
+    def __repr__(self) -> str:
+        return f"<Strategy of {len(self.nodes)} nodes on {self.instance.source}>"

@@ -10,18 +10,22 @@ from clusterproof.algorithms.model import User
 from clusterproof.algorithms.shapes import RestartRule, SplitRule
 from clusterproof.verify.catalog import LEARNERS, USERS
 from clusterproof.verify.inputs.code import call, keywords
+from clusterproof.verify.inputs.strategies import follower, strategy_name
 
 _METHODS = ("start", "propose", "update")
 _RESTART_METHODS = ("start", "base", "after_split")
 
 
 def learner_name(learner: Any) -> str:
+    if name := strategy_name(learner):
+        return name
     return LEARNERS.name(learner.rule if isinstance(learner, SplitRule | RestartRule) else learner)
 
 
 def players(learner: Any, user: Any, settings: Mapping[str, Any]) -> tuple[Learner, User]:
     """Build both. Each setting goes to whichever of the two can take it, and one must."""
-    built_learner, taken = _learner(LEARNERS.resolve(learner), learner_name(learner), settings)
+    found = follower(learner) if strategy_name(learner) else LEARNERS.resolve(learner)
+    built_learner, taken = _learner(found, learner_name(learner), settings)
     built_user, also_taken = build_user(user, settings)
     if unused := settings.keys() - taken - also_taken:
         raise BadInput(f"neither the learner nor the user has a setting {min(unused)}")

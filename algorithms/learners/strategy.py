@@ -1,0 +1,30 @@
+"""A learner that follows a plan made in advance."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from clusterproof.algorithms.errors import BadInput
+from clusterproof.algorithms.instance import Instance
+from clusterproof.algorithms.model import Proposal, Request
+
+
+@dataclass(frozen=True)
+class Follower:
+    """The state is a node's number. `replies` maps a node and a request's positions to the next."""
+
+    m: int
+    proposals: Sequence[Proposal]
+    replies: Mapping[tuple[int, tuple[int, ...]], int]
+
+    def start(self, instance: Instance) -> int:
+        if instance.m != self.m:
+            raise BadInput(f"the strategy is for {self.m} points, but the class has {instance.m}")
+        return 0
+
+    def propose(self, node: int) -> Proposal:
+        return self.proposals[node]
+
+    def update(self, node: int, request: Request) -> int:
+        if (node, request.positions) not in self.replies:
+            raise LookupError(f"node {node} of the strategy has no reply to {request}")
+        return self.replies[node, request.positions]

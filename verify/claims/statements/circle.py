@@ -1,0 +1,59 @@
+"""Theorem 7, on half-circles."""
+
+from collections.abc import Iterator
+from fractions import Fraction
+
+from clusterproof.algorithms import Proposal
+from clusterproof.algorithms.classes.half_circles import half_circles
+from clusterproof.algorithms.partitions import all_partitions
+from clusterproof.algorithms.version_space import Purity
+from clusterproof.lowerbounds.adversary import respond, two_cluster_covers
+from clusterproof.lowerbounds.circle import best_average, largest_impure
+from clusterproof.reports.records import Result
+from clusterproof.verify.claims.shape import claim, exactly, for_all
+from clusterproof.verify.claims.statements import BALCAN_BLUM
+from clusterproof.verify.questions.optimal import optimal
+from clusterproof.verify.questions.sweep import combined
+
+
+@claim(
+    "circle/theorem-7",
+    "With at most two clusters a proposal, the best learner needs exactly m/2 − 1 requests on "
+    "half-circles, which is the Ω(m) of Theorem 7. Against the user who splits the largest "
+    "impure cluster, its average on a uniform target is half that.",
+    source=BALCAN_BLUM,
+    section="6 Lower bounds",
+)
+def theorem_7(deep: bool) -> Iterator[Result]:
+    """Solve the game, and minimise the average over every learner by dynamic programming. For
+    overlapping proposals, also check that the user's request rules out at most one target."""
+    most, averaged, overlapping = (256, 16, 10) if deep else (32, 12, 8)
+    yield combined(
+        (
+            exactly(optimal("half-circles", m=m, max_clusters=2), m // 2 - 1)
+            for m in range(2, most + 1, 2)
+        ),
+        f"The worst case for even m ≤ {most}.",
+    )
+    yield for_all(
+        ({"m": m, "overlap": m <= overlapping} for m in range(2, averaged + 1, 2)),
+        average_is_half,
+        f"The average for m ≤ {averaged}.",
+    )
+    yield for_all(
+        ({"m": m} for m in range(4, overlapping + 1, 2)),
+        splits_tell_little,
+        f"Both with overlapping proposals for m ≤ {overlapping}.",
+    )
+
+
+def average_is_half(m: int, overlap: bool) -> bool:
+    kinds: list[Iterator[Proposal]] = [all_partitions(m, range(1, 3))]
+    kinds += [two_cluster_covers(m)] if overlap else []
+    return all(best_average(m, proposals) == Fraction(m // 2 - 1, 2) for proposals in kinds)
+
+
+def splits_tell_little(m: int) -> bool:
+    purity = Purity(half_circles(m).targets)
+    moves = (respond(largest_impure, p, purity, purity.everything) for p in two_cluster_covers(m))
+    return all(move is not None and move[1].bit_count() >= m // 2 - 1 for move in moves)

@@ -1,0 +1,126 @@
+"""Theorem 8 and its Fourier count, and the learner that escapes it with many clusters."""
+
+from collections.abc import Iterator
+
+from clusterproof.lowerbounds.parity import most_exposed, pure_parities, spectrum
+from clusterproof.reports.records import Result
+from clusterproof.verify.claims.shape import claim, exactly, for_all
+from clusterproof.verify.claims.statements import BALCAN_BLUM, LATER
+from clusterproof.verify.questions.optimal import optimal
+from clusterproof.verify.questions.sweep import combined
+from clusterproof.verify.questions.worst_case import worst_case
+
+SECTION = "6 Lower bounds"
+EVERY_SET = "Every non-empty subset of {0,1}^n for n ≤ 4."
+
+
+@claim(
+    "parity/parseval-count",
+    "A non-empty set of density α is pure for at most 1/(4α²) non-constant parities, and each of "
+    "them has correlation ±2α with it.",
+    source=BALCAN_BLUM,
+    section=SECTION,
+)
+def parseval_count() -> Result:
+    """Find the pure parities point by point, and the correlations by an integer Walsh–Hadamard
+    transform. Bit x of `points` says whether point x is in the set."""
+    return for_all(_sets(), parseval_bounds, EVERY_SET)
+
+
+def parseval_bounds(n: int, points: int) -> bool:
+    size, pure = points.bit_count(), pure_parities(n, points)[1:]
+    correlations = spectrum(n, points) if pure else ()
+    correlated = all(abs(correlations[c]) == 2 * size for c in pure)
+    return correlated and len(pure) * 4 * size**2 <= 1 << 2 * n
+
+
+@claim(
+    "parity/parseval-count-as-printed",
+    "A non-empty set of density α is pure for at most 1/(4α²) of all 2^n parities.",
+    verdict="refuted",
+    source=BALCAN_BLUM,
+    section=SECTION,
+    repair="Leave out the constant parity: every set is pure for it, but its correlation is "
+    "2α − 1. It gives no 2-clustering, so Theorem 8 stands.",
+)
+def parseval_count_as_printed() -> Result:
+    """Count the pure parities of each set, smallest cube first."""
+    return for_all(_sets(), parseval_bounds_all, EVERY_SET)
+
+
+def parseval_bounds_all(n: int, points: int) -> bool:
+    return len(pure_parities(n, points)) * 4 * points.bit_count() ** 2 <= 1 << 2 * n
+
+
+@claim(
+    "parity/subspace-count",
+    "Sharper than Parseval's count: a non-empty set of density α is pure for at most 1/α "
+    "parities, the constant one included.",
+    source=BALCAN_BLUM,
+    section=SECTION,
+)
+def subspace_count() -> Result:
+    """Count the pure parities of each set. They form a subspace, and the set lies in one coset
+    of its dual."""
+    return for_all(_sets(), subspace_bounds, EVERY_SET)
+
+
+def subspace_bounds(n: int, points: int) -> bool:
+    return len(pure_parities(n, points)) * points.bit_count() <= 1 << n
+
+
+@claim(
+    "parity/theorem-8",
+    "Against the user who splits the largest cluster, q proposals of at most t clusters succeed "
+    "on at most q·t²/4 of the parities. For n = 2, 3, 4 the best learner needs 2, 6, 14 requests "
+    "with two or three clusters, and 1, 3, 5 with four.",
+    source=BALCAN_BLUM,
+    section=SECTION,
+)
+def theorem_8() -> Iterator[Result]:
+    """Count as a success any parity under which a largest cluster is pure, and maximise over
+    all q sets of 2^n/t points or more, so that proposals may overlap. Then solve the game."""
+    yield for_all(
+        ({"n": n, "t": t} for n in range(1, 5) for t in range(1, 2**n + 1)),
+        few_succeed,
+        "Every q and t for n ≤ 4, overlaps included.",
+    )
+    values = {2: (2, 6, 14), 3: (2, 6, 14), 4: (1, 3, 5)}
+    yield combined(
+        (
+            exactly(optimal("parities", n=n, max_clusters=t), value)
+            for t, row in values.items()
+            for n, value in enumerate(row, 2)
+        ),
+        "The best learner for 2 ≤ n ≤ 4 and 2 ≤ t ≤ 4.",
+    )
+
+
+def few_succeed(n: int, t: int) -> bool:
+    return all(4 * most <= q * t**2 for q, most in enumerate(most_exposed(n, t), 1))
+
+
+@claim(
+    "parity/linear-learner",
+    "Elimination over GF(2) takes at most n − 1 requests on parities, which is optimal.",
+    source=LATER,
+    section="Lelkes and Reyzin (ALT 2015)",
+)
+def linear_learner(deep: bool) -> Result:
+    """Search every state of the learner, and solve the game."""
+    most = 6 if deep else 4
+    return combined(
+        (
+            exactly(result, n - 1)
+            for n in range(1, most + 1)
+            for result in (
+                worst_case("linear-parity", "parities", n=n, bound="n - 1"),
+                optimal("parities", n=n),
+            )
+        ),
+        f"Every parity and every order of requests, for n ≤ {most}.",
+    )
+
+
+def _sets() -> Iterator[dict[str, int]]:
+    return ({"n": n, "points": points} for n in range(1, 5) for points in range(1, 2**2**n))

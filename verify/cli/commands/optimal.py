@@ -1,0 +1,58 @@
+"""`clusterproof optimal`."""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+from clusterproof.verify.cli.options import (
+    Assignments,
+    BoundOption,
+    ClassName,
+    DataOptions,
+    MaxClusters,
+    SearchOptions,
+)
+
+
+def command(
+    concept_class: ClassName,
+    parameters: Assignments = None,
+    *,
+    max_clusters: MaxClusters = None,
+    bound: BoundOption = None,
+    data: DataOptions,
+    graph: Annotated[
+        Path | None, Option(metavar="FILE", help="Write the strategy, as .dot or .graphml.")
+    ] = None,
+    search: SearchOptions,
+) -> int:
+    """Find the fewest requests that any learner needs, and a strategy that attains them.
+
+    Example: clusterproof optimal parities n=4 --max-clusters 3
+    """
+    from clusterproof.algorithms import BadInput
+    from clusterproof.reports.graph import FORMATS
+    from clusterproof.reports.terminal.results import show_cells
+    from clusterproof.verify.cli.searching import deliver, require_writable, run_jobs, write
+    from clusterproof.verify.inputs.classes import Family
+    from clusterproof.verify.inputs.parameters import parse_assignments
+    from clusterproof.verify.questions.optimal import Question, jobs_for
+
+    family = Family(concept_class, parse_assignments(parameters or ()))
+    jobs = jobs_for(Question(family, max_clusters, bound), data.data, data.id_column, data.chosen)
+    if graph is not None:
+        if graph.suffix.lower() not in FORMATS:
+            raise BadInput(f"the name of the graph must end in one of {', '.join(FORMATS)}")
+        if len(jobs) > 1:
+            raise BadInput("--graph writes one strategy, so it cannot be used with a sweep")
+        require_writable(graph)
+    results = run_jobs(jobs, search)
+    code = deliver(results, search, show_cells)
+    if graph is not None:
+        if (strategy := results[0].strategy) is None:
+            print("The search found no strategy, so no graph was written.", file=sys.stderr)
+        else:
+            write(graph, FORMATS[graph.suffix.lower()](strategy))
+    return code

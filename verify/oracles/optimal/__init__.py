@@ -1,0 +1,1 @@
+"""The split/merge game solved exactly, by minimax over version spaces."""

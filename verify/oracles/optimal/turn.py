@@ -1,0 +1,150 @@
+"""One turn of the learner: finding a proposal on which every request leaves a good space.
+
+Any subset of a good space must be good. A block is then good, in that its split leaves a good
+space, whenever a larger block is; and a merge only gets better as its two blocks grow. So it is
+enough to cover the points with maximal good blocks whose merges are good.
+"""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from clusterproof.verify.oracles.optimal.arena import Arena
+from clusterproof.verify.running.budget import tick
+
+
+class Block(NamedTuple):
+    """A set of atoms, one of them, and the targets under which it is pure."""
+
+    points: int
+    seed: int
+    pure: int
+
+
+class Turn:
+    """The search for one proposal. `judge` says whether a smaller version space is good."""
+
+    def __init__(
+        self,
+        arena: Arena,
+        space: int,
+        atoms: list[int],
+        cap: int | None,
+        judge: Callable[[int], bool],
+    ) -> None:
+        self.together, self.space, self.atoms, self.judge = arena.together, space, atoms, judge
+        self.cap = cap or len(atoms)
+        # A request that rules out no target is a wasted one.
+        self._verdicts = {0: True, space: False}
+        self._good: list[int] = []
+        self._bad: list[int] = []
+        self._maximal: list[Block] = []
+        self._around: dict[int, list[Block]] = {}
+        self._dead: set[int] = set()
+
+    def good(self, left: int) -> bool:
+        verdict = self._verdicts.get(left)
+        if verdict is None:
+            verdict = self._verdicts[left] = self._decide(left)
+        return verdict
+
+    def _decide(self, left: int) -> bool:
+        for bad in reversed(self._bad):
+            if bad & left == bad:
+                return False
+        for good in reversed(self._good):
+            if good & left == left:
+                return True
+        verdict = self.judge(left)
+        (self._good if verdict else self._bad).append(left)
+        return verdict
+
+    def merged(self, a: Block, b: Block) -> int:
+        """The targets that allow a merge of two blocks."""
+        return a.pure & b.pure & self.together[a.seed][b.seed]
+
+    def first_fit(self) -> list[Block] | None:
+        """Disjoint blocks, each grown in turn as far as it stays good, if their merges are good."""
+        blocks: list[Block] = []
+        space, good, free = self.space, self.good, self.atoms
+        while free:
+            tick()
+            if len(blocks) == self.cap:
+                return None
+            row, points, pure, rest = self.together[free[0]], 0, space, []
+            for y in free:
+                if good(space ^ (pure & row[y])):
+                    points, pure = points | 1 << y, pure & row[y]
+                else:
+                    rest.append(y)
+            block, free = Block(points, free[0], pure), rest
+            if not all(good(self.merged(block, other)) for other in reversed(blocks)):
+                return None
+            blocks.append(block)
+        return blocks
+
+    def cover(self, accept: Callable[[list[Block]], bool] = lambda _: True) -> bool:
+        """Whether some cover by maximal good blocks has good merges, and is accepted."""
+        return self._extend([], sum(1 << x for x in self.atoms), accept) is None
+
+    def _extend(
+        self, chosen: list[Block], uncovered: int, accept: Callable[[list[Block]], bool]
+    ) -> int | None:
+        """None on success. Otherwise the positions of chosen blocks that no cover has together."""
+        tick()
+        depth = len(chosen)
+        if not uncovered and accept(chosen):
+            return None
+        if not uncovered or depth == self.cap:
+            return (1 << depth) - 1
+        x, culprits = (uncovered & -uncovered).bit_length() - 1, 0
+        blocks = sorted(self._blocks_around(x), key=lambda b: -(b.points & uncovered).bit_count())
+        for points, _, pure in blocks:
+            if points in self._dead:
+                continue
+            block = Block(points, x, pure)
+            for position in reversed(range(depth)):
+                if not self.good(self.merged(block, chosen[position])):
+                    culprits |= 1 << position
+                    break
+            else:
+                blamed = self._extend([*chosen, block], uncovered & ~points, accept)
+                if blamed is None or not blamed >> depth:
+                    return blamed
+                if blamed == 1 << depth and depth:
+                    self._dead.add(points)
+                culprits |= blamed ^ 1 << depth
+        return culprits
+
+    def _blocks_around(self, x: int) -> list[Block]:
+        """Every maximal good block that holds x."""
+        if x not in self._around:
+            row, space = self.together[x], self.space
+            found = [block for block in self._maximal if block.points >> x & 1]
+            steps = sorted({row[y] & space for y in self.atoms}, key=int.bit_count, reverse=True)
+            self._grow(x, space, steps, found)
+            self._around[x] = found
+        return self._around[x]
+
+    def _grow(self, x: int, pure: int, steps: list[int], found: list[Block]) -> None:
+        """Add to `found` the maximal blocks that some of the steps lead to.
+
+        A block around x is known by the targets under which it is pure, and a step is the
+        targets that keep one more atom with x.
+        """
+        tick()
+        space, good = self.space, self.good
+        steps = [step for step in steps if pure & step != pure and good(space ^ (pure & step))]
+        reaches = [pure]
+        for step in steps:
+            reaches.append(reaches[-1] & step)
+        while True:
+            reach = reaches.pop()
+            if any(block.pure & reach == block.pure for block in found):
+                return
+            if not steps:
+                break
+            self._grow(x, pure & steps.pop(), steps, found)
+        row = self.together[x]
+        block = Block(sum(1 << y for y in self.atoms if row[y] & pure == pure), x, pure)
+        found.append(block)
+        self._maximal.append(block)

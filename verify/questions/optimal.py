@@ -1,0 +1,177 @@
+"""The fewest requests that any deterministic learner proposing partitions needs."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import partial
+from itertools import chain, pairwise
+from time import perf_counter
+from typing import Any
+
+from msgspec.structs import replace
+
+from clusterproof.algorithms import Instance
+from clusterproof.algorithms.errors import BadInput, whole
+from clusterproof.reports.records import Bound, Result
+from clusterproof.reports.records.strategy import Strategy
+from clusterproof.reports.wording import counted
+from clusterproof.verify.inputs.classes import Family, families
+from clusterproof.verify.inputs.listing import purity_of
+from clusterproof.verify.inputs.parameters import plain
+from clusterproof.verify.oracles.optimal.plan import plan
+from clusterproof.verify.oracles.optimal.solver import Solver
+from clusterproof.verify.questions.sweep import answer
+from clusterproof.verify.recheck.strategy import longest_play
+from clusterproof.verify.running.budget import DEFAULT_MEMORY, Limits, OutOfBudget, publish
+from clusterproof.verify.running.jobs import Job, undecided
+
+_TRUSTED = "the minimax search, for the lower bound; the strategy certifies the upper bound"
+
+
+@dataclass(frozen=True)
+class Question:
+    """One cell of `optimal`."""
+
+    family: Family
+    max_clusters: int | None = None
+    bound: str | None = None
+
+    def __str__(self) -> str:
+        cap = self.max_clusters
+        capped = "" if cap is None else f" into at most {counted(cap, 'clusters')}"
+        return f"The best deterministic learner that proposes partitions{capped}, on {self.family}"
+
+    @property
+    def placeholder(self) -> Result:
+        parameters, notes = plain(self.family.parameters), list(self.family.notes)
+        return undecided(
+            "optimal", f"{self}.", oracle="optimal", parameters=parameters, notes=notes
+        )
+
+
+def optimal(
+    concept_class: Any,
+    /,
+    *,
+    data: Any = None,
+    id_column: str | None = None,
+    columns: Sequence[str] | None = None,
+    max_clusters: int | None = None,
+    bound: str | int | None = None,
+    timeout: float | None = None,
+    memory: int = DEFAULT_MEMORY,
+    **parameters: Any,
+) -> Result:
+    """The worst case of the best learner on a class, and a strategy that attains it.
+
+    The class is a name or a live object, and other keywords go to it. A `range` or a `list`
+    makes a sweep, whose cells are the result's `parts`. `worst_case` takes the result's
+    `strategy` as a learner.
+    """
+    family = Family(concept_class, parameters)
+    question = Question(family, max_clusters, None if bound is None else str(bound))
+    jobs = jobs_for(question, data, id_column, columns)
+    return answer(jobs, Limits(timeout, memory), parameters, f"{question}.")
+
+
+def jobs_for(
+    question: Question, data: Any, id_column: str | None, columns: Sequence[str] | None
+) -> list[Job]:
+    """One job for each cell of a question whose parameters may hold ranges."""
+    if question.max_clusters is not None:
+        whole("max-clusters", question.max_clusters)
+    source, parameters = question.family.source, question.family.parameters
+    questions = [
+        Question(family, question.max_clusters, question.bound)
+        for family in families(source, parameters, data, id_column, columns)
+    ]
+    return [Job(partial(decide, cell), cell.placeholder) for cell in questions]
+
+
+def decide(question: Question) -> Result:
+    """Answer one cell. A class of many instances has the value of its hardest."""
+    search = _Search(question)
+    instances = chain(question.family.instances(), [None])
+    for index, (instance, upcoming) in enumerate(pairwise(instances)):
+        assert instance is not None
+        search.solve(instance, index, last=upcoming is None)
+    return search.conclusion()
+
+
+class _Search:
+    """The instances solved so far. The one shown is the first to break the bound, if any does,
+    and otherwise the first of the hardest."""
+
+    def __init__(self, question: Question) -> None:
+        self.question, self.formula = question, None
+        if question.bound is not None:
+            # SymPy is slow to import, and only a bound needs it.
+            from clusterproof.verify.inputs.formula import Formula
+
+            self.formula = Formula(question.bound)
+        self.result = replace(question.placeholder, trusted=[_TRUSTED])
+        self.value = self.overlapping = self.targets = self.instances = 0
+        self.started = perf_counter()
+
+    def solve(self, instance: Instance, index: int, *, last: bool) -> None:
+        cap, bound, purity = self.question.max_clusters, self._bound(instance), purity_of(instance)
+        if cap is not None and cap < (needed := max(map(len, purity.targets))):
+            raise BadInput(f"a target has {needed} clusters, which max-clusters={cap} cannot state")
+        solver, space = Solver(purity, cap), purity.everything
+        # Until the last instance, a later one may be harder than any ceiling so far.
+        upper = max(self.value, solver.ceiling(space)) if last else None
+        first, value = self.result.verdict != "refuted", 0
+        try:
+            self._at_least(value, upper, bound)
+            while not solver.wins(space, value):
+                value += 1
+                self._at_least(value, upper, bound)
+            while not solver.wins_overlapping(space, self.overlapping):
+                self.overlapping += 1
+        except RecursionError:
+            raise OutOfBudget("the search is too deep for Python's stack") from None
+        if first and (not self.instances or value > self.value or self.result.verdict == "refuted"):
+            record = self.question.family.record(instance, index)
+            strategy = Strategy(instance=record, max_clusters=cap, nodes=plan(solver))
+            if longest_play(strategy, purity) != value:
+                raise RuntimeError("the optimal strategy does not take the optimal value")
+            self.result = replace(self.result, strategy=strategy, bound=bound)
+        self.value = max(self.value, value)
+        self.targets += len(purity.targets)
+        self.instances += 1
+
+    def conclusion(self) -> Result:
+        result = self.result
+        assert result.strategy is not None
+        targets = "the one target" if self.targets == 1 else f"all {self.targets:,} targets"
+        among = f" of {self.instances:,} instances" if self.instances > 1 else ""
+        if self.overlapping == self.value:
+            overlap = "Overlapping clusters would not lower the value."
+        else:
+            overlap = f"With overlapping clusters the value would be {self.overlapping}."
+        return replace(
+            result,
+            verdict="refuted" if result.verdict == "refuted" else "verified",
+            scope=f"{self.question}: {targets}{among}, and every order of legal requests.",
+            cases=self.targets,
+            value=self.value,
+            lower=None,
+            upper=None,
+            most_clusters=max(len(node.proposal) for node in result.strategy.nodes),
+            notes=[*result.notes, overlap],
+            seconds=perf_counter() - self.started,
+        )
+
+    def _bound(self, instance: Instance) -> Bound | None:
+        if self.formula is None:
+            return None
+        return self.formula.at(self.question.family.variables(instance, self.formula.names))
+
+    def _at_least(self, lower: int, upper: int | None, bound: Bound | None) -> None:
+        result = replace(self.result, lower=max(lower, self.value), upper=upper)
+        if bound is not None and lower > bound.most and result.verdict != "refuted":
+            equals = "" if bound.formula == bound.value else f" = {bound.value}"
+            reason = f"every such learner can be made to take more than {bound.formula}{equals}"
+            result = replace(result, verdict="refuted", reason=reason, bound=bound)
+        self.result = result
+        # A strategy is evidence for the whole answer only once the search is over.
+        publish(replace(result, strategy=None))
