@@ -1,5 +1,7 @@
 """The mathematics under test, and the shapes in which users write their own."""
 
+from clusterproof.algorithms.axioms.helpers import argmax, argmin, ascending, greatest, least
+from clusterproof.algorithms.axioms.shape import Axiom, Change
 from clusterproof.algorithms.errors import BadInput, Impossible
 from clusterproof.algorithms.instance import Instance
 from clusterproof.algorithms.model import Learner, Merge, Proposal, Request, Split, Transition
@@ -8,7 +10,9 @@ from clusterproof.algorithms.shapes import restart_rule, split_rule
 from clusterproof.algorithms.targets import Targets
 
 __all__ = [
+    "Axiom",
     "BadInput",
+    "Change",
     "Cluster",
     "Impossible",
     "Instance",
@@ -20,6 +24,11 @@ __all__ = [
     "Split",
     "Targets",
     "Transition",
+    "argmax",
+    "argmin",
+    "ascending",
+    "greatest",
+    "least",
     "restart_rule",
     "split_rule",
 ]

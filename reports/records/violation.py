@@ -1,11 +1,77 @@
-"""A broken axiom, as a witness."""
+"""The witnesses for axioms: a change that breaks one, and the partitions that a function reaches."""
 
-from clusterproof.reports.records.base import Record
+from typing import Literal
+
+from clusterproof.reports.records.base import Clusters, Parameters, Record
+
+Form = Literal["distances", "similarities", "coordinates"]
+Domain = Literal["any", "metric", "euclidean", "nonnegative"]
+Rows = list[list[int | float]]
+
+
+class FunctionRecord(Record, kw_only=True):
+    """How to call a function again. An object that no name rebuilds has its `name` in <>."""
+
+    name: str
+    parameters: Parameters = {}
+    takes: Form
+    domain: Domain = "any"
+
+
+class WholeFile(Record, kw_only=True):
+    """The violation on all of the user's data, before it was shrunk."""
+
+    rows: int
+    change: str
+    moved: list[str]
+    """The ids of the rows that changed cluster."""
 
 
 class Violation(Record, kw_only=True, tag="violation", tag_field="kind"):
+    """Two inputs and their outputs. Each output numbers the rows of its own input.
+
+    Row i of the changed input is point `permutation[i]`, or `points[i]` if some are left out or
+    repeated. If `overwritten`, it is what the function left in place of its input.
+    """
+
     axiom: str
+    statement: str
+    function: FunctionRecord
+    input: Rows
+    changed_input: Rows
+    clusters: Clusters
+    changed_clusters: Clusters
+    factor: int | float | None = None
+    permutation: list[int] | None = None
+    points: list[int] | None = None
+    changed_k: int | None = None
+    overwritten: bool = False
+    needs_ties: bool
+    """Whether a slight nudge to either input can alter its output."""
+    ids: list[str] | None = None
+    whole_file: WholeFile | None = None
+
+    @property
+    def origins(self) -> list[int]:
+        """The point that each row of the changed input stands for."""
+        return self.permutation or self.points or list(range(len(self.input)))
 
 
-AxiomWitness = Violation
+class Reached(Record, kw_only=True):
+    input: Rows
+    clusters: Clusters
+
+
+class Reach(Record, kw_only=True, tag="reach", tag_field="kind"):
+    """An input for each partition of n points that was reached, and the first of the others."""
+
+    axiom: str
+    function: FunctionRecord
+    n: int
+    required: int
+    reached: list[Reached]
+    missing: list[Clusters] = []
+
+
+AxiomWitness = Violation | Reach
 """Every kind of witness that `axioms` gives."""

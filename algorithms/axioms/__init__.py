@@ -1,0 +1,1 @@
+"""Axioms for clustering functions. Each is defined once, for numbers and for symbols alike."""

@@ -1,0 +1,99 @@
+"""The part of a change that is not about distances: which points are clustered, and with what k."""
+
+from collections.abc import Iterator
+from itertools import chain, combinations
+from random import Random
+from typing import NamedTuple
+
+from clusterproof.algorithms.partitions import Partition
+
+
+class Move(NamedTuple):
+    """Row i of the changed input is point `points[i]`, and the function is asked for k clusters."""
+
+    points: tuple[int, ...]
+    k: int | None
+
+
+class Moves:
+    """The moves that an axiom allows after an output. By default the points and k stay."""
+
+    def every(self, clusters: Partition, k: int | None) -> Iterator[Move]:
+        yield Move(_points(clusters), k)
+
+    def admits(self, move: Move, clusters: Partition, k: int | None) -> bool:
+        return move in self.every(clusters, k)
+
+    def some(self, clusters: Partition, k: int | None, random: Random) -> list[Move]:
+        moves = list(self.every(clusters, k))
+        return random.sample(moves, min(len(moves), 2))
+
+
+class Reorderings(Moves):
+    """The same points in any order."""
+
+    def every(self, clusters: Partition, k: int | None) -> Iterator[Move]:
+        """A swap and a rotation. Clusters that always follow both follow every reordering."""
+        first, second, *rest = _points(clusters)
+        yield Move((second, first, *rest), k)
+        yield Move((second, *rest, first), k)
+
+    def admits(self, move: Move, clusters: Partition, k: int | None) -> bool:
+        return Move(tuple(sorted(move.points)), move.k) == (_points(clusters), k)
+
+    def some(self, clusters: Partition, k: int | None, random: Random) -> list[Move]:
+        points = _points(clusters)
+        return [Move(points[::-1], k), Move(tuple(random.sample(points, len(points))), k)]
+
+
+class Selections(Moves):
+    """Some of the clusters, with k their number."""
+
+    def every(self, clusters: Partition, k: int | None) -> Iterator[Move]:
+        for size in range(1, len(clusters)):
+            yield from (self._onto(chosen, k) for chosen in combinations(clusters, size))
+
+    def admits(self, move: Move, clusters: Partition, k: int | None) -> bool:
+        kept = set(move.points)
+        return move == self._onto(tuple(c for c in clusters if c[0] in kept), k)
+
+    def some(self, clusters: Partition, k: int | None, random: Random) -> list[Move]:
+        sizes = [len(clusters) - 1, random.randrange(len(clusters))]
+        return [self._onto(tuple(random.sample(clusters, size)), k) for size in sizes if size]
+
+    def _onto(self, chosen: Partition, k: int | None) -> Move:
+        return Move(_points(chosen), None if k is None else len(chosen))
+
+
+class LargerK(Moves):
+    """The same points, in more clusters."""
+
+    def every(self, clusters: Partition, k: int | None) -> Iterator[Move]:
+        points = _points(clusters)
+        return (Move(points, more) for more in range((k or len(points)) + 1, len(points) + 1))
+
+    def some(self, clusters: Partition, k: int | None, random: Random) -> list[Move]:
+        return list(self.every(clusters, k))[:2]
+
+
+class Repeats(Moves):
+    """The same points, with a copy of one of them put in anywhere."""
+
+    def every(self, clusters: Partition, k: int | None) -> Iterator[Move]:
+        points = _points(clusters)
+        for x, place in combinations(range(len(points) + 1), 2):
+            yield Move((*points[:place], x, *points[place:]), k)
+
+    def admits(self, move: Move, clusters: Partition, k: int | None) -> bool:
+        points = _points(clusters)
+        firsts = tuple(dict.fromkeys(move.points))
+        return (firsts, len(move.points), move.k) == (points, len(points) + 1, k)
+
+    def some(self, clusters: Partition, k: int | None, random: Random) -> list[Move]:
+        points = _points(clusters)
+        x, place = sorted(random.sample(range(len(points) + 1), 2))
+        return [Move((*points[:place], x, *points[place:]), k)]
+
+
+def _points(clusters: Partition) -> tuple[int, ...]:
+    return tuple(sorted(chain.from_iterable(clusters)))

@@ -1,0 +1,1 @@
+"""Clustering functions, in exact arithmetic and with fixed orders for ties."""

@@ -1,0 +1,96 @@
+"""A broken axiom in words, and as a test to paste. Every renderer shares these."""
+
+import re
+from collections.abc import Sequence
+
+from clusterproof.reports import wording
+from clusterproof.reports.records.base import Clusters
+from clusterproof.reports.records.violation import Rows, Violation
+
+
+def what_was_done(violation: Violation) -> str:
+    """The change, as a clause."""
+    form, n = violation.function.takes, len(violation.input)
+    origins, k = violation.origins, violation.changed_k
+    if violation.factor is not None:
+        done = f"the {form} are multiplied by {violation.factor:g}"
+    elif violation.permutation is not None:
+        done = f"the rows are {'reversed' if origins == sorted(origins)[::-1] else 'reordered'}"
+    elif len(origins) > n:
+        done = "one point is repeated"
+    elif len(origins) < n:
+        done = f"only {len(origins):,} of the {n:,} points are kept"
+    elif violation.input != violation.changed_input and not violation.overwritten:
+        done = "points move" if form == "coordinates" else f"some {form} change"
+    else:
+        return "it is called again" if k is None else f"k becomes {k}"
+    return done if k is None else f"{done}, with k={k}"
+
+
+def what_happened(violation: Violation) -> str:
+    if violation.overwritten:
+        return "the function overwrites its input"
+    if len(violation.input) > 12:
+        return f"the clusters change when {what_was_done(violation)}"
+    before, after = clusterings(violation)
+    return f"{before} becomes {after} when {what_was_done(violation)}"
+
+
+def row_names(violation: Violation) -> tuple[list[str], list[str]]:
+    """A name for each row of the two inputs. A point keeps its name, and a copy gets a prime."""
+    names = violation.ids or list(map(str, range(len(violation.input))))
+    origins = violation.origins
+    primes = ["′" * (x in origins[:i]) for i, x in enumerate(origins)]
+    return names, [names[x] + prime for x, prime in zip(origins, primes, strict=True)]
+
+
+def clusterings(violation: Violation) -> tuple[str, str]:
+    """Both outputs by the names of the points, and in their first order."""
+    names, changed_names = row_names(violation)
+    return (
+        _named(violation.clusters, names, range(len(names))),
+        _named(violation.changed_clusters, changed_names, violation.origins),
+    )
+
+
+def pasted_test(violation: Violation) -> str:
+    """A pytest test that fails for as long as the violation stands."""
+    function = violation.function
+    options: dict[str, object] = {
+        "parameters": function.parameters,
+        "input": function.takes,
+        "points": violation.permutation or violation.points,
+        "k": violation.changed_k,
+    }
+    after = violation.input if violation.overwritten else violation.changed_input
+    title = re.sub(r"\W+", "_", violation.axiom.rpartition(":")[2], flags=re.ASCII).strip("_")
+    return "\n".join(
+        [
+            f"def test_{title}():",
+            "    from clusterproof.verify.axioms.trials import assert_keeps",
+            "",
+            "    assert_keeps(",
+            f"        {_loaded(function.name, 'my_clusterer')},",
+            f"        {_loaded(violation.axiom, 'my_axiom')},",
+            f"        before={_rows(violation.input)},",
+            f"        after={_rows(after)},",
+            *(f"        {name}={value!r}," for name, value in options.items() if value),
+            "    )",
+        ]
+    )
+
+
+def _named(clusters: Clusters, names: Sequence[str], order: Sequence[int]) -> str:
+    ordered = sorted(sorted((order[i], i) for i in cluster) for cluster in clusters)
+    return " ".join("{" + ",".join(names[i] for _, i in cluster) + "}" for cluster in ordered)
+
+
+def _loaded(name: str, stand_in: str) -> str:
+    """A name as Python. An object that has none is left for the user to put in."""
+    return stand_in if "<" in name else repr(wording.printable(name))
+
+
+def _rows(rows: Rows) -> str:
+    if len(line := repr(rows)) <= 80:
+        return line
+    return "[\n" + "".join(f"            {row!r},\n" for row in rows) + "        ]"

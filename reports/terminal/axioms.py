@@ -1,0 +1,49 @@
+"""The results of `axioms`: each axiom in full, and then all of them at a glance."""
+
+from rich.console import Console
+
+from clusterproof.reports import wording
+from clusterproof.reports.records import Results
+from clusterproof.reports.terminal.results import sentence, show_evidence
+from clusterproof.reports.terminal.style import badge, say, table
+
+_KLEINBERG = {"scale-invariance", "richness", "consistency"}
+_INDENT = " " * 9
+
+
+def show_axioms(out: Console, results: Results) -> None:
+    shared = [n for n in results[0].notes if all(n in result.notes for result in results)]
+    for note in shared:
+        say(out, note)
+    for result in results:
+        if shared or result is not results[0]:
+            out.print()
+        say(out, badge(result.verdict, len(_INDENT)), result.id)
+        notes = [note for note in result.notes if note not in shared]
+        trusted = [f"Trusted: {item}." for item in result.trusted]
+        for line in filter(None, [result.scope, sentence(result.reason), *notes, *trusted]):
+            say(out, _INDENT, line)
+        if not result:
+            show_evidence(out, result)
+    if len(results) > 1:
+        swept = any(result.parameters != results[0].parameters for result in results)
+        rows = (
+            [
+                *[wording.assignments(result.parameters)] * swept,
+                result.id,
+                badge(result.verdict),
+                result.oracle,
+                f"{result.seconds:.2f}",
+            ]
+            for result in results
+        )
+        out.print()
+        out.print(table([*["Parameters"] * swept, "Axiom", "Verdict", "Oracle", "Seconds"], rows))
+    if results.skipped:
+        say(out, f"\nSkipped {wording.counted(results.skipped, 'impossible cells')}.")
+    if {result.id for result in results} >= _KLEINBERG:
+        passed = dict.fromkeys(r.id for r in results if all(o for o in results if o.id == r.id))
+        say(out, "\nNo function is scale-invariant, rich and consistent (Kleinberg's theorem).")
+        say(
+            out, f"To gate CI, name the axioms you need, as in --only {','.join(passed) or 'AXIOM'}"
+        )

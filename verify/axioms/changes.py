@@ -1,0 +1,110 @@
+"""Changes worth trying on an input. They are only guesses: the axiom says which it allows.
+
+Factors and steps are short binary fractions, so that a change brings in no rounding of its own.
+"""
+
+from collections.abc import Iterator
+from math import floor, log2
+from random import Random
+
+import numpy as np
+
+from clusterproof.algorithms import Partition
+from clusterproof.algorithms.partitions import labels_of
+from clusterproof.reports.records.violation import Form
+from clusterproof.verify.axioms.domains import Array
+
+_SCALES = (2, 4, 8, 16, 1024, 1 / 2, 1 / 4, 1 / 16, 1 / 1024)
+_SMALLER = (3 / 4, 1 / 2, 1 / 4, 1 / 16)
+_LARGER = (3 / 2, 2, 4, 16)
+
+
+def guesses(x: Array, form: Form, clusters: Partition, random: Random) -> Iterator[Array]:
+    yield x * random.choice(_SCALES)
+    labels = np.array(labels_of(clusters))
+    if form == "coordinates":
+        yield from _of_coordinates(x, clusters, labels, random)
+    else:
+        yield from _of_matrix(x, form == "similarities", labels, random)
+
+
+def _of_matrix(x: Array, similarities: bool, labels: Array, random: Random) -> Iterator[Array]:
+    others = ~np.eye(len(x), dtype=bool)
+    inside = np.equal.outer(labels, labels) & others
+    falling, rising = (others & ~inside, inside) if similarities else (inside, others & ~inside)
+    step = _step(x) / random.choice((1, 2, 8, 16))
+
+    def lowered(y: Array) -> Array:
+        lower = y * random.choice(_SMALLER) if random.random() < 0.7 else y - step
+        return np.where(_some(falling, random), lower, y)
+
+    def raised(y: Array) -> Array:
+        higher = y * random.choice(_LARGER) if random.random() < 0.7 else y + step
+        return np.where(_some(rising, random), higher, y)
+
+    yield lowered(x)
+    yield raised(x)
+    yield lowered(raised(x))
+    # Two ways to keep the ranking: lift all above some value, or keep the ranks alone.
+    level = random.choice([0, x.flat[random.randrange(x.size)]])
+    yield np.where(others & (x > level), x + _step(x) * random.choice(_LARGER), x)
+    yield np.unique(np.append(x, 0), return_inverse=True)[1][:-1].reshape(x.shape).astype(float)
+    yield np.where(_some(others, random), x + random.choice((-step, step)), x)
+
+
+def _some(pairs: Array, random: Random) -> Array:
+    """Some of the pairs: one, those of one point, those within some groups, half, or all."""
+    n, generator = len(pairs), np.random.default_rng(random.getrandbits(32))
+    chosen = np.zeros_like(pairs)
+    match random.randrange(5):
+        case 0 if pairs.any():
+            chosen.flat[generator.choice(np.flatnonzero(pairs))] = True
+        case 1:
+            chosen[random.randrange(n)] = True
+        case 2:
+            groups = generator.integers(2, size=n)
+            chosen = np.equal.outer(groups, groups)
+        case 3:
+            chosen = np.triu(generator.random((n, n)) < 0.5)
+        case _:
+            return pairs
+    return pairs & (chosen | chosen.T)
+
+
+def _of_coordinates(
+    x: Array, clusters: Partition, labels: Array, random: Random
+) -> Iterator[Array]:
+    anchors = x[[random.choice(cluster) for cluster in clusters]][labels]
+    span = 4 * _step(np.ptp(x, axis=0).sum(keepdims=True))
+
+    def lifted(y: Array, height: float) -> Array:
+        # One more coordinate parts the clusters, and leaves each as it is.
+        return np.column_stack([y, height * labels])
+
+    contracted = anchors + (x - anchors) * random.choice(_SMALLER)
+    spread = anchors * random.choice((1, 3, 15))
+    yield x + spread
+    yield contracted + spread
+    yield lifted(x, span / random.choice((1, 4, 16)))
+
+    cluster = list(random.choice(clusters))
+    shifted = x.copy()
+    shifted[cluster, random.randrange(x.shape[1])] += span * random.choice((-4, -1, 1 / 8, 1, 4))
+    yield shifted
+
+    # Part of one cluster closes up, which can open a gap within that cluster.
+    part = random.sample(cluster, random.randint(1, len(cluster)))
+    closer = x.copy()
+    closer[part] += (x[random.choice(cluster)] - x[part]) * (1 - random.choice(_SMALLER))
+    yield closer
+    yield lifted(closer, span)
+    yield lifted(contracted, span)
+
+    nudged = x.copy()
+    nudged.flat[random.randrange(x.size)] += span / random.choice((-64, -16, 16, 64))
+    yield nudged
+
+
+def _step(x: Array) -> float:
+    """The greatest power of two that is at most every positive value."""
+    return 2.0 ** floor(log2(x[x > 0].min())) if (x > 0).any() else 1.0

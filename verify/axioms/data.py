@@ -1,0 +1,105 @@
+"""The user's own coordinates or matrix, from a file or an array."""
+
+import io
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from clusterproof.algorithms.errors import BadInput, PastLimit
+from clusterproof.reports.records.violation import Form
+from clusterproof.verify.axioms.domains import Array, distances_of, flaw, in_domain
+from clusterproof.verify.axioms.subject import Subject
+from clusterproof.verify.inputs.code import describe
+from clusterproof.verify.inputs.table import read_table
+from clusterproof.verify.inputs.text import read_bytes
+
+MOST_ROWS = 5000
+_ROUNDING = 1e-9
+
+
+@dataclass(frozen=True, eq=False)
+class Data:
+    """Numbers, an id for each row, and sentences on how they were read."""
+
+    name: str
+    values: Array
+    ids: tuple[str, ...]
+    notes: tuple[str, ...]
+
+
+def read_data(source: Any, id_column: str | None, columns: Sequence[str] | None) -> Data | None:
+    """A CSV or `.npy` file, or anything that NumPy reads as a table."""
+    path = Path(source) if isinstance(source, str | Path) else None
+    name, ids, notes = "the data" if path is None else path.name, None, []
+    if path is not None and path.suffix.lower() != ".npy":
+        table = read_table(path, id_column=id_column, columns=columns)
+        source, ids, notes = table.rows, table.ids, [table.summary]
+    elif id_column is not None or columns is not None:
+        raise BadInput("--id-column and --columns need a CSV file")
+    elif source is None:
+        return None
+    elif path is not None:
+        source = _from_npy(path)
+    try:
+        if np.iscomplexobj(source):
+            raise ValueError("they are complex")
+        values = np.array(source, float)
+    except (TypeError, ValueError) as error:
+        raise BadInput(f"{name} is no table of real numbers ({describe(error)})") from None
+    values = values[:, None] if values.ndim == 1 else values
+    if values.ndim != 2 or len(values) < 2 or not values.size:
+        raise BadInput(f"{name} must be a table of two or more rows; its shape is {values.shape}")
+    if len(values) > MOST_ROWS:
+        raise PastLimit(f"{name} has {len(values):,} rows, past the limit of {MOST_ROWS:,}")
+    if ids is None:
+        ids = tuple(map(str, range(len(values))))
+        notes.append(f"The rows of {name} have no ids, so they are numbered from 0.")
+    if problem := flaw(values, "coordinates", ids):
+        raise BadInput(f"{name}: {problem}")
+    return Data(name, values, ids, tuple(notes))
+
+
+def prepared(data: Data, subject: Subject, stated: Form | None) -> Data:
+    """The data as the function takes them. `stated` is what the user says that they are."""
+    x = data.values
+    square = x.shape[0] == x.shape[1]
+    matrix = _unrounded(x) if square else x
+    if stated is None and subject.form == "coordinates" and not flaw(matrix, "similarities"):
+        raise BadInput(
+            f"{data.name} is square and symmetric, so it could be a matrix or coordinates; "
+            "say which with --input"
+        )
+    given = stated or (
+        "coordinates" if subject.form == "distances" and not square else subject.form
+    )
+    notes = [*data.notes, f"They are read as {given}."]
+    if given != "coordinates":
+        if problem := flaw(matrix, given, data.ids):
+            hint = "; if the rows are coordinates, pass --input coordinates" * (stated is None)
+            raise BadInput(f"{data.name}: {problem}{hint * (given == 'distances')}")
+        if not in_domain(x := matrix, subject.domain):
+            raise BadInput(f"the distances of {data.name} are not {subject.domain}")
+    elif subject.form == "distances":
+        x = distances_of(x)
+        notes[-1] = "They are read as coordinates, and the function gets their Euclidean distances."
+    return replace(data, values=x, notes=tuple(notes))
+
+
+def _from_npy(path: Path) -> Array:
+    content = read_bytes(path)
+    try:
+        return np.lib.format.read_array(io.BytesIO(content), allow_pickle=False)
+    except Exception as error:  # a damaged header fails in many ways
+        raise BadInput(f"{path} is no .npy file of plain numbers ({describe(error)})") from None
+
+
+def _unrounded(x: Array) -> Array:
+    """A square matrix without the rounding that computed ones have in their last digits."""
+    slack = _ROUNDING * np.abs(x).max()
+    x = np.where(np.abs(x - x.T) <= slack, np.minimum(x, x.T), x)
+    if np.abs(x.diagonal()).max() <= slack:
+        np.fill_diagonal(x, 0)
+    return x

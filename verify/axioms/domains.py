@@ -1,0 +1,96 @@
+"""Inputs as arrays: which are well formed, which lie in a domain, and how they are stored."""
+
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+
+from clusterproof.algorithms.functions.arithmetic import exact
+from clusterproof.reports.records.violation import Domain, Form, Rows
+
+Array = Any
+"""A NumPy array of floats: a square matrix, or rows of coordinates."""
+
+EXACT_UP_TO = 32
+"""On so few points, comparisons are made in rationals. On more, they are made in floats."""
+
+_SLACK = 1e-9
+
+
+def flaw(x: Array, form: Form, names: Any = None) -> str | None:
+    """Why an array is no input of this form, if it is not."""
+    if x.ndim != 2 or not x.size:
+        return f"it must be a table of rows and columns, but its shape is {x.shape}"
+    names = range(len(x)) if names is None else names
+    if len(bad := np.argwhere(~np.isfinite(x))):
+        i, j = bad[0]
+        return f"row {names[i]} holds {'NaN' if np.isnan(x[i, j]) else 'an infinite value'}"
+    if form == "coordinates":
+        return None
+    if x.shape[0] != x.shape[1]:
+        return f"a matrix of {form} must be square, but this is {x.shape[0]} by {x.shape[1]}"
+    if len(bad := np.argwhere(x < 0)):
+        i, j = bad[0]
+        return f"{form} cannot be negative, but from {names[i]} to {names[j]} it is {x[i, j]:g}"
+    if len(bad := np.argwhere(x != x.T)):
+        i, j = bad[0]
+        return (
+            f"the matrix is not symmetric: from {names[i]} to {names[j]} it holds "
+            f"{x[i, j]:.12g}, and back {x[j, i]:.12g}"
+        )
+    if form == "distances" and len(bad := np.flatnonzero(x.diagonal())):
+        i = bad[0]
+        return f"the diagonal must be 0, but row {names[i]} is at {x[i, i]:g} from itself"
+    return None
+
+
+def distances_of(coordinates: Array) -> Array:
+    # Column by column, so that a column of zeros cannot alter the rounding.
+    squares = np.zeros((len(coordinates),) * 2)
+    for column in coordinates.T:
+        squares += np.subtract.outer(column, column) ** 2
+    return np.sqrt(squares)
+
+
+def rational(x: Array) -> Array:
+    """The same array, of integers and fractions."""
+    return np.frompyfunc(exact, 1, 1)(x)
+
+
+def coincide(x: Array, form: Form) -> bool:
+    """Whether two points are at distance zero, which is outside Kleinberg's setting."""
+    if form == "coordinates":
+        return len(np.unique(x, axis=0)) < len(x)
+    return bool((np.triu(x == 0, 1)).any())
+
+
+def in_domain(d: Array, domain: Domain) -> bool:
+    if domain == "metric":
+        d, slack = (rational(d), 0) if len(d) <= EXACT_UP_TO else (d, _SLACK * d.max())
+        return all((d <= np.add.outer(row, row) + slack).all() for row in d)
+    if domain == "euclidean":
+        # Schoenberg: the inner products about the first point must be positive semidefinite.
+        squares = (rational(d) if len(d) <= EXACT_UP_TO else d) ** 2
+        gram = np.add.outer(squares[0], squares[0]) - squares
+        if len(d) > EXACT_UP_TO:
+            return bool(np.linalg.eigvalsh(gram)[0] >= -_SLACK * squares.max() * len(d))
+        return _semidefinite(gram)
+    return True
+
+
+def stored(x: Array) -> Rows:
+    return [[number(value) for value in row] for row in x.tolist()]
+
+
+def number(value: float) -> int | float:
+    return int(value) if value.is_integer() and abs(value) < 2**53 else value
+
+
+def _semidefinite(gram: Array) -> bool:
+    while len(gram):
+        pivot, row, gram = gram[0, 0], gram[0, 1:], gram[1:, 1:]
+        if pivot < 0 or (pivot == 0 and any(row)):
+            return False
+        if pivot:
+            gram = gram - np.outer(row, row) / Fraction(pivot)
+    return True

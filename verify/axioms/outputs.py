@@ -1,0 +1,54 @@
+"""Reading what a clustering function returns."""
+
+from collections.abc import Callable, Iterable, Mapping
+from numbers import Integral, Real
+from typing import Any
+
+import numpy as np
+
+from clusterproof.algorithms import Partition
+from clusterproof.algorithms.partitions import canonical, from_labels, is_partition
+
+NOISE = -1
+
+
+class NotAClustering(Exception):
+    """The message says what was returned instead."""
+
+
+def partition_of(output: Any, n: int, identical: Callable[[int, int], bool]) -> Partition:
+    """The partition that labels or clusters stand for.
+
+    Noise is no cluster, so each noise point stands alone, apart from its identical copies.
+    """
+    if not isinstance(output, Iterable) or isinstance(output, str | Mapping) or _is_scalar(output):
+        raise NotAClustering(f"{output!r:.60}, which is neither labels nor clusters")
+    items = output.tolist() if isinstance(output, np.ndarray) else list(output)
+    if items and all(isinstance(item, Iterable) and not isinstance(item, str) for item in items):
+        return _from_clusters([list(item) for item in items], n)
+    if isinstance(output, set | frozenset):
+        raise NotAClustering("a set of labels, which does not say whose they are")
+    if len(items) != n:
+        raise NotAClustering(f"{len(items)} labels for {n} points")
+    for label in items:
+        if not (isinstance(label, str | np.bool_) or (isinstance(label, Real) and label % 1 == 0)):
+            raise NotAClustering(f"the label {label!r:.40}, which is no whole number or text")
+    noise = [x for x, label in enumerate(items) if label == NOISE]
+    for x in noise:
+        items[x] = NOISE, next((y for y in noise if y < x and identical(y, x)), x)
+    return from_labels(items)
+
+
+def _is_scalar(output: Any) -> bool:
+    return isinstance(output, np.ndarray) and not output.ndim
+
+
+def _from_clusters(clusters: list[list[Any]], n: int) -> Partition:
+    points = [x for cluster in clusters for x in cluster]
+    for x in points:
+        if not isinstance(x, Integral) or not 0 <= int(x) < n:
+            raise NotAClustering(f"a cluster with {x!r:.40}, which is not one of the {n} points")
+    if not is_partition(clusters, n):
+        x = next(x for x in range(n) if points.count(x) != 1)
+        raise NotAClustering(f"clusters that hold point {x} {points.count(x)} times, not once")
+    return canonical(map(int, cluster) for cluster in clusters)

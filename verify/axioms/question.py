@@ -1,0 +1,150 @@
+"""One function with one choice of parameters, and how its axioms are to be checked."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, fields
+from functools import cached_property
+from math import ceil
+from typing import Any, get_args
+
+from clusterproof.algorithms import Axiom
+from clusterproof.algorithms.axioms import standard
+from clusterproof.algorithms.axioms.shape import Richness
+from clusterproof.algorithms.errors import BadInput, whole
+from clusterproof.reports.records import Result
+from clusterproof.reports.records.violation import Domain, Form
+from clusterproof.verify.axioms.catalog import AXIOMS, FUNCTIONS
+from clusterproof.verify.axioms.data import Data, prepared
+from clusterproof.verify.axioms.probing import MOST_POINTS, Probe
+from clusterproof.verify.axioms.sampling import Sampler
+from clusterproof.verify.axioms.subject import Misbehaved, Subject
+from clusterproof.verify.axioms.symbolic.engine import Symbolic
+from clusterproof.verify.axioms.symbolic.space import Escape
+from clusterproof.verify.inputs.parameters import plain, spelled
+from clusterproof.verify.running.jobs import undecided
+
+ORACLES = ("auto", "symbolic", "sampling")
+EXAMPLES = 200
+SYMBOLIC_POINTS, SAMPLED_POINTS = 4, 8
+
+
+@dataclass(frozen=True)
+class Question:
+    """Making one loads no code, so it can be sent to a worker. What it learns is kept for reuse."""
+
+    function: Any
+    parameters: Mapping[str, Any] = field(default_factory=dict)
+    points: int | None = None
+    input: Form | None = None
+    domain: Domain = "any"
+    oracle: str = "auto"
+    examples: int = EXAMPLES
+    seed: int = 0
+    data: Data | None = None
+
+    def __post_init__(self) -> None:
+        options = [
+            ("input", self.input or "distances", get_args(Form)),
+            ("domain", self.domain, get_args(Domain)),
+            ("oracle", self.oracle, ORACLES),
+        ]
+        for name, value, known in options:
+            if value not in known:
+                raise BadInput(f"the {name} must be one of {', '.join(known)}, not {value}")
+        whole("examples", self.examples)
+        if self.points is not None:
+            whole("points", self.points, least=2, most=MOST_POINTS)
+        if self.data is not None and (self.points is not None or self.oracle == "symbolic"):
+            raise BadInput("--data samples changes to the file; leave out --points and --oracle")
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {item.name: getattr(self, item.name) for item in fields(self)}
+
+    def __str__(self) -> str:
+        return f"{FUNCTIONS.name(self.function)} {spelled(self.parameters)}".strip()
+
+    @cached_property
+    def as_given(self) -> Subject:
+        subject = Subject(self.function, self.parameters, self.input, self.domain)
+        if subject.form == "similarities" and self.domain != "any":
+            raise BadInput(f"--domain {self.domain} is for distances, not similarities")
+        if self.input == "coordinates" != subject.form and self.data is None:
+            raise BadInput(f"{subject.name} takes distances; did you mean --domain euclidean?")
+        return subject
+
+    @cached_property
+    def probe(self) -> Probe:
+        """With its seeds fixed, so that chance is not taken for a broken axiom."""
+        return Probe(self.as_given.seeded(self.seed))
+
+    @cached_property
+    def symbolic(self) -> Symbolic:
+        return Symbolic(self.probe)
+
+    @cached_property
+    def rows(self) -> Data | None:
+        return self.data and prepared(self.data, self.as_given, self.input)
+
+    @cached_property
+    def sizes(self) -> list[int]:
+        least = self.probe.least
+        if self.points is not None:
+            return self.probe.sizes(self.points)
+        usual = SYMBOLIC_POINTS if self._runs_on_symbols() else SAMPLED_POINTS
+        return self.probe.sizes(min(max(usual, least + 2), MOST_POINTS))
+
+    def sampler(self, probe: Probe) -> Sampler:
+        return Sampler(
+            probe, ceil(self.examples / (1 if self.data else len(self.sizes))), self.seed
+        )
+
+    def axioms(self, only: Sequence[Any] | None) -> list[Any]:
+        """The axioms to check, each by its name if it has one."""
+        if only is None:
+            usual = standard.KLEINBERG + (() if self.as_given.built_in else standard.HYGIENE)
+            return [axiom.name for axiom in usual if not self._misfit(axiom)]
+        chosen = []
+        for item in only:
+            if item == "all":
+                chosen += [name for name in AXIOMS.homes if not self._misfit(axiom_of(name))]
+            elif why := self._misfit(axiom_of(item)):
+                raise BadInput(f"{axiom_of(item).name} {why}")
+            else:
+                chosen.append(item)
+        return list(dict.fromkeys(chosen))
+
+    def placeholder(self, name: str) -> Result:
+        scope = f"{self}: nothing was decided."
+        return undecided(name, scope, parameters=plain(self.parameters))
+
+    def _misfit(self, axiom: Axiom | Richness) -> str | None:
+        if axiom in (standard.k_richness, standard.refinement_confined) and not self.as_given.k:
+            return "needs a function with the parameter k or n_clusters"
+        if isinstance(axiom, Richness) and self.data is not None:
+            return "is about all inputs, so it cannot be checked on --data"
+        if axiom is standard.duplicates_together and self.as_given.form == "similarities":
+            return "needs distances or coordinates"
+        return None
+
+    def _runs_on_symbols(self) -> bool:
+        if self.oracle == "sampling" or self.probe.least > SYMBOLIC_POINTS + 1:
+            return self.as_given.built_in
+        try:
+            self.symbolic.behaviour(max(self.probe.sizes(max(self.probe.least, 3))))
+        except (Escape, Misbehaved):
+            return False
+        return True
+
+
+def axiom_of(thing: Any) -> Axiom | Richness:
+    found = AXIOMS.resolve(thing)
+    if not isinstance(found, Axiom | Richness):
+        raise BadInput(f"{AXIOMS.name(thing)} is not an axiom; make one with Axiom(name, allows=…)")
+    return found
+
+
+def reference(thing: Any) -> str:
+    """What loads an axiom again. A live one of the user's own has its name in <>."""
+    if isinstance(thing, str):
+        return thing
+    built_in = thing.name in AXIOMS.homes and AXIOMS.resolve(thing.name) is thing
+    return str(thing.name) if built_in else f"<{thing.name}>"

@@ -1,0 +1,144 @@
+"""The black box: put small grids and drawn inputs to the function, and change each of them."""
+
+from collections.abc import Iterable, Iterator
+from functools import cache
+from itertools import accumulate, chain, islice, permutations, product
+from random import Random
+
+import numpy as np
+from hypothesis import strategies as st
+
+from clusterproof.algorithms import Axiom, BadInput, Change, Partition
+from clusterproof.algorithms.axioms.moves import Move
+from clusterproof.algorithms.partitions import all_partitions, labels_of, refines
+from clusterproof.lowerbounds.antichain import forcing
+from clusterproof.lowerbounds.nesting import breach
+from clusterproof.reports.records.violation import Domain
+from clusterproof.verify.axioms.changes import guesses
+from clusterproof.verify.axioms.domains import Array, distances_of, in_domain
+from clusterproof.verify.axioms.probing import Probe, from_line, in_form
+from clusterproof.verify.axioms.strategies import coordinates, distances, drawn, symmetric
+from clusterproof.verify.axioms.trials import Outcome, Trial, carried, judge, rows_of, staying
+from clusterproof.verify.inputs.code import blamed
+
+_MOST_GRID = 128
+_MOST_NESTED = 100
+
+
+class Sampler:
+    """`examples` is how many inputs Hypothesis draws at each size."""
+
+    def __init__(self, probe: Probe, examples: int, seed: int) -> None:
+        self.probe, self.subject = probe, probe.subject
+        self.examples, self.seed = examples, seed
+
+    def outcomes(self, axiom: Axiom, inputs: Iterable[Array]) -> Iterator[Outcome]:
+        """What comes of each allowed change that is tried on the inputs."""
+        subject, random = self.subject, Random(self.seed)
+        for x in inputs:
+            clusters = subject(x, subject.k)
+            for move in axiom.moves.some(clusters, subject.k, random):
+                for after in self._changed(axiom, x, clusters, move, random):
+                    trial = Trial(x, after, move)
+                    if self._callable(trial) and (found := judge(subject, axiom, trial, clusters)):
+                        yield found
+
+    def inputs(self, n: int) -> Iterator[Array]:
+        """Small grids, then drawn inputs, at the scales where the function does something."""
+        form, units = self.subject.form, self.probe.units(n)
+        widths = tuple(self.probe.widths(n) or self.probe.widths(self.probe.least))
+        if widths[0] == 1:  # points on a line would be degenerate for a function that needs more
+            gaps = product(
+                (1, 2, 3, 7) if n <= 3 else (1, 2, 5) if n == 4 else (1, 2), repeat=n - 1
+            )
+            for row, unit in product(islice(gaps, _MOST_GRID), units):
+                yield from_line(unit * np.array([0, *accumulate(row)]), form)
+        if n == 3 and form != "coordinates":
+            grid = (units[0] * symmetric(3, values) for values in product((1, 2, 4), repeat=3))
+            yield from (x for x in grid if in_domain(x, self.subject.domain))
+        random = Random(self.seed)
+        shape = widths if form == "coordinates" else ()
+        for x in _drawn(n, shape, self.subject.domain, self.examples, self.seed):
+            yield x * random.choice([1, *(unit / m for unit in units for m in (1, 2, 4, 8))])
+
+    def survey(self, n: int, wanted: Iterable[Partition]) -> dict[Partition, Array]:
+        """An input for each output that turns up, when the wanted ones are asked for in turn."""
+        subject, wanted = self.subject, list(wanted)
+        seen: dict[Partition, Array] = {}
+        scales = [(u / a, u * b) for u in self.probe.units(n) for a, b in ((2, 4), (64, 64))]
+        scales += [(1, 2), (2.0**-10, 2.0**10)]
+        misses = 0
+        for partition in wanted:
+            for scale in scales:
+                if partition not in seen:
+                    x = self._forcing(partition, *scale)
+                    seen.setdefault(subject(x, subject.k), x)
+                    if partition in seen:  # what served once is tried first next time
+                        scales = [scale, *(other for other in scales if other != scale)]
+            misses += partition not in seen
+            if misses > self.examples:
+                break
+        if misses:
+            for x in self.inputs(n):
+                seen.setdefault(subject(x, subject.k), x)
+        return seen
+
+    def nested(self, axiom: Axiom, n: int) -> Iterator[Outcome]:
+        """The breaches of this axiom that Theorem 3.1 draws from two nested outputs."""
+        subject = self.subject
+        if subject.form != "distances":
+            return
+        finest = tuple((x,) for x in range(n))
+        seen = self.survey(n, chain([finest], islice(all_partitions(n), _MOST_NESTED)))
+        nested = (pair for pair in permutations(seen, 2) if refines(*pair))
+        for fine, coarse in islice(nested, _MOST_NESTED):
+            inputs = seen[fine].tolist(), seen[coarse].tolist()
+            try:
+                found = breach(lambda d: subject(np.array(d, float), subject.k), *inputs)
+            except BadInput:
+                continue  # the outputs did not repeat, which is for `determinism` to show
+            trial = staying(np.array(found.before), np.array(found.after), subject.k)
+            if found.axiom == axiom.name and (outcome := judge(subject, axiom, trial)):
+                yield outcome
+
+    def _changed(
+        self, axiom: Axiom, x: Array, clusters: Partition, move: Move, random: Random
+    ) -> Iterator[Array]:
+        form = self.subject.form
+        moved, clusters = rows_of(x, move.points, form), carried(clusters, move.points)
+        if axiom.allows is None:
+            yield moved
+            return
+        if axiom.sample is not None and form != "coordinates":
+            change = Change(moved.copy(), moved.copy(), clusters, move.points, form != "distances")
+            with blamed(f"`sample` of {axiom.name}"):
+                after = np.array(axiom.sample(change, random), float)
+            yield after
+        yield from (
+            y for y in guesses(moved, form, clusters, random) if not np.array_equal(y, moved)
+        )
+
+    def _callable(self, trial: Trial) -> bool:
+        """Whether the function takes inputs of the changed size, with the changed k."""
+        if trial.after.shape == trial.before.shape and trial.move.k == self.subject.k:
+            return True
+        width = trial.after.shape[1] if self.subject.form == "coordinates" else 1
+        return self.probe.accepts(len(trial.after), trial.move.k, width)
+
+    def _forcing(self, partition: Partition, inside: float, between: float) -> Array:
+        form, labels = self.subject.form, labels_of(partition)
+        if form != "coordinates":
+            return in_form(np.array(forcing(partition, inside, between), float), form)
+        n = len(labels)
+        places = [labels[:x].count(label) for x, label in enumerate(labels)]
+        line = inside * np.array(places) + (between + n * inside) * np.array(labels)
+        return from_line(line, form, (self.probe.widths(n) or [1])[0])
+
+
+@cache
+def _drawn(
+    n: int, widths: tuple[int, ...], domain: Domain, examples: int, seed: int
+) -> list[Array]:
+    kinds = [coordinates(n, width) for width in widths]
+    lines = coordinates(n, 1).map(distances_of)
+    return drawn(st.one_of(kinds or [distances(n, domain), lines]), examples, seed)

@@ -1,0 +1,149 @@
+"""A function's output on all inputs of one size, with each path replayed on numbers."""
+
+import warnings
+from collections.abc import Sequence
+from contextlib import nullcontext, suppress
+from fractions import Fraction
+from itertools import combinations, permutations
+from math import lcm, sqrt
+from typing import Any, cast
+
+import numpy as np
+
+from clusterproof.algorithms import Partition
+from clusterproof.reports.records.violation import Domain
+from clusterproof.verify.axioms.domains import Array, in_domain
+from clusterproof.verify.axioms.outputs import partition_of
+from clusterproof.verify.axioms.subject import Misbehaved, Subject
+from clusterproof.verify.axioms.symbolic.numbers import Real
+from clusterproof.verify.axioms.symbolic.paths import Explorer
+from clusterproof.verify.axioms.symbolic.polynomials import ONE
+from clusterproof.verify.axioms.symbolic.space import Escape, Space
+from clusterproof.verify.axioms.symbolic.watching import watched
+from clusterproof.verify.inputs.code import FAULTS, describe
+from clusterproof.verify.solver import Model, Term
+
+
+class Unknowns:
+    """A matrix of variables. Rows that stand for one point share theirs, and are at distance 0."""
+
+    def __init__(self, space: Space, letter: str, points: Sequence[int]) -> None:
+        self.space, self.points = space, points
+        self._variables = {
+            (i, j): space.distance(f"{letter}{min(a, b)}_{max(a, b)}")
+            for (i, a), (j, b) in permutations(enumerate(points), 2)
+            if a != b
+        }
+        self.terms = {pair: space.unknown(x) for pair, x in self._variables.items()}
+        self._distinct = [i for i, point in enumerate(points) if points.index(point) == i]
+        self.pairs = list(combinations(self._distinct, 2))
+
+    def symbols(self, explorer: Explorer) -> Array:
+        matrix = np.zeros((len(self.points),) * 2, object)
+        for pair, variable in self._variables.items():
+            matrix[pair] = Real(explorer, (variable, ONE))
+        return matrix
+
+    def within(self, domain: Domain) -> list[Term]:
+        """Linear conditions that every input of the domain meets."""
+        x = self.terms
+        signs = [x[p] >= 0 if domain == "nonnegative" else x[p] > 0 for p in self.pairs]
+        if domain not in ("metric", "euclidean"):
+            return signs
+        # Of squares, the triangle inequality implies a² ≤ 2b² + 2c².
+        return signs + [
+            x[i, j] <= self.space.power * (x[i, via] + x[via, j])
+            for i, j in self.pairs
+            for via in self._distinct
+            if via not in (i, j)
+        ]
+
+    def near_simplex(self) -> list[Term]:
+        """Distances within a factor 1 + 1/n of each other, which are always Euclidean."""
+        n, power, x = len(self._distinct), self.space.power, self.terms
+        rivals = permutations(self.pairs, 2)
+        return [n**power * x[p] <= (n + 1) ** power * x[q] for p, q in rivals]
+
+    def values(self, model: Model) -> Array:
+        matrix = np.zeros((len(self.points),) * 2, object)
+        for (i, j), term in self.terms.items():
+            if i < j:
+                matrix[i, j] = matrix[j, i] = model.fraction(term)
+        return matrix
+
+
+def floats(matrices: Sequence[Array], power: int, whole: bool) -> list[Array]:
+    """A model's matrices as distances. `whole` first clears the denominators of them all."""
+    scale = lcm(*(value.denominator for x in matrices for value in x.flat)) if whole else 1
+    scale = scale if scale < 2**40 else 1
+    return [np.vectorize(sqrt if power == 2 else float, [float])(x * scale) for x in matrices]
+
+
+class Behaviour:
+    """`tree` gives the output on any input, and `inputs` has a confirmed input for most outputs."""
+
+    def __init__(
+        self, subject: Subject, space: Space, points: Sequence[int], k: int | None
+    ) -> None:
+        self._subject, self._space, self._k = subject, space, k
+        self.unknowns = Unknowns(space, "d", points)
+        self.inputs: dict[Partition, Array] = {}
+        solver = space.session.solver(*self.unknowns.within(subject.domain))
+        self._explorer = Explorer(space, solver)
+        self._symbols = self.unknowns.symbols(self._explorer)
+        self.tree = self._explorer.explore(self._run)
+        self.outputs = sorted(cast(frozenset[Partition], self.tree.outputs))
+        self.paths = self._explorer.paths
+
+    def _run(self) -> Partition:
+        subject, explorer, points = self._subject, self._explorer, self.unknowns.points
+        try:
+            with (
+                nullcontext() if subject.built_in else watched(explorer),
+                warnings.catch_warnings(),
+            ):
+                warnings.simplefilter("ignore")
+                output = subject.raw(self._symbols.copy(), self._k)
+                clusters = partition_of(output, len(points), lambda i, j: points[i] == points[j])
+        except MemoryError:
+            raise
+        except FAULTS as error:
+            x = self._input()[0]
+            if in_domain(x, subject.domain):
+                subject(x, self._k)  # if it fails on numbers too, that is the thing to say
+            explorer.escape(f"on symbols it fails with {describe(error):.120}")
+        explorer.check()
+        self._replay(clusters)
+        return clusters
+
+    def _input(self) -> tuple[Array, Array, bool]:
+        """An input that takes this path, in floats and in fractions, and whether it needs ties."""
+        solver, path = self._explorer.solver, self._explorer.path
+        clear = solver.model(*(case.without_ties for case in path))
+        if (model := clear or solver.model()) is None:
+            raise Escape("one of its paths has no input")
+        values = self.unknowns.values(model)
+        (x,) = floats([values], self._space.power, all(case.scale_free for case in path))
+        return x, values, clear is None
+
+    def _replay(self, clusters: Partition) -> None:
+        subject, (x, values, tied) = self._subject, self._input()
+        inside = in_domain(x, subject.domain)
+        try:
+            agrees = subject(x, self._k) == clusters
+        except Misbehaved:
+            if inside:
+                raise
+            agrees = False
+        if agrees and inside:
+            self.inputs.setdefault(clusters, x)
+        # Rounding may break a tie either way, so there the exact numbers have the last word.
+        if not agrees and not (tied and self._agrees_exactly(values, clusters)):
+            raise Escape("it answers differently on numbers and on symbols")
+
+    def _agrees_exactly(self, values: Array, clusters: Partition) -> bool:
+        exact: Any = values * Fraction(1)
+        with suppress(Misbehaved):
+            # Roots have no exact form, so a tie between squares cannot be replayed.
+            return self._space.power == 2 or self._subject(exact, self._k) == clusters
+        return False

@@ -1,0 +1,48 @@
+"""Noticing when a user's code, run on symbols, goes a way that it would not go on numbers."""
+
+import random
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from types import FrameType
+from typing import Any
+
+import numpy as np
+
+from clusterproof.verify.axioms.symbolic.numbers import at, is_users
+from clusterproof.verify.axioms.symbolic.paths import Explorer
+
+_ALIKE_ON_NUMBERS = (LookupError, StopIteration, GeneratorExit)
+
+
+@contextmanager
+def watched(explorer: Explorer) -> Iterator[None]:
+    """Flag any draw from a global random generator, and any error that reaches the user's code.
+
+    Compiled code can refuse an array of symbols without touching one, and a `try` can hide that.
+    """
+
+    def on_event(frame: FrameType, event: str, argument: Any) -> Any:
+        if event == "exception" and not issubclass(argument[0], _ALIKE_ON_NUMBERS):
+            explorer.flag(f"on symbols it meets {argument[0].__name__}{at(frame)}")
+        return on_event
+
+    def on_call(frame: FrameType, event: str, argument: Any) -> Any:
+        if not is_users(frame.f_code.co_filename):
+            return None
+        frame.f_trace_lines = False
+        return on_event
+
+    previous, state = sys.gettrace(), _randomness()
+    sys.settrace(on_call)
+    try:
+        yield
+    finally:
+        sys.settrace(previous)
+    if _randomness() != state:
+        explorer.flag("it draws random numbers")
+
+
+def _randomness() -> tuple[Any, ...]:
+    _, keys, position, *_ = np.random.get_state()
+    return random.getstate(), np.asarray(keys).tobytes(), position

@@ -1,0 +1,99 @@
+"""From an outcome that breaks an axiom to the record that shows it."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+import numpy as np
+
+from clusterproof.algorithms import Axiom, Partition
+from clusterproof.algorithms.axioms.standard import determinism, duplicates_together
+from clusterproof.algorithms.partitions import labels_of
+from clusterproof.reports.records.violation import Violation
+from clusterproof.verify.axioms.domains import Array, number, stored
+from clusterproof.verify.axioms.subject import Misbehaved, Subject
+from clusterproof.verify.axioms.trials import Outcome, Trial, carried, rows_of
+
+_NUDGE = 2.0**-32
+_NUDGES = 4
+
+
+def violation(
+    subject: Subject, axiom: Axiom, name: str, outcome: Outcome, ids: Sequence[str] | None = None
+) -> Violation:
+    trial, overwritten = outcome.trial, outcome.left is not None
+    points, everyone = list(trial.move.points), list(range(len(trial.before)))
+    factor = factor_of(trial)
+    return Violation(
+        axiom=name,
+        statement=axiom.summary,
+        function=subject.record,
+        input=stored(trial.before),
+        changed_input=stored(np.nan_to_num(outcome.left) if overwritten else trial.after),
+        clusters=lists(outcome.clusters),
+        changed_clusters=lists(outcome.changed_clusters),
+        factor=None if factor is None else number(factor),
+        permutation=points if points != everyone == sorted(points) else None,
+        points=points if everyone != sorted(points) else None,
+        changed_k=None if trial.move.k == subject.k else trial.move.k,
+        overwritten=overwritten,
+        needs_ties=axiom is not determinism and needs_ties(subject, outcome),
+        ids=None if ids is None else list(ids),
+    )
+
+
+def lists(clusters: Partition) -> list[list[int]]:
+    return list(map(list, clusters))
+
+
+def factor_of(trial: Trial) -> float | None:
+    """The number, other than 1, that the whole input is multiplied by, if there is one."""
+    x, y = trial.before, trial.after
+    if x.shape != y.shape or not x.any():
+        return None
+    factor = float(np.abs(y).max() / np.abs(x).max())
+    return factor if factor != 1 and np.array_equal(x * factor, y) else None
+
+
+def needs_ties(subject: Subject, outcome: Outcome) -> bool:
+    """Whether a slight nudge to either input alters its output. Copies are nudged alike."""
+    if outcome.left is not None:
+        return False
+    trial, generator = outcome.trial, np.random.default_rng(0)
+    sides = [
+        (trial.before, range(len(trial.before)), subject.k, outcome.clusters),
+        (trial.after, trial.move.points, trial.move.k, outcome.changed_clusters),
+    ]
+    for _ in range(_NUDGES):
+        for x, points, k, clusters in sides:
+            nudge = _nudge(x, points, subject, generator)
+            try:
+                if subject(x + nudge, k) != clusters or subject(x - nudge, k) != clusters:
+                    return True
+            except Misbehaved:
+                return True
+    return False
+
+
+def moved_rows(outcome: Outcome, axiom: Axiom | None = None) -> list[int]:
+    """The points that changed cluster, once old and new clusters are paired by largest overlap."""
+    points = outcome.trial.move.points
+    if axiom is duplicates_together:
+        return [x for x, copies in Counter(points).items() if copies > 1]
+    old = labels_of(carried(outcome.clusters, points))
+    both = list(zip(old, labels_of(outcome.changed_clusters), strict=True))
+    heirs: dict[int, int] = {}
+    taken = set()
+    for (a, b), _ in Counter(both).most_common():
+        if a not in heirs and b not in taken:
+            heirs[a] = b
+            taken.add(b)
+    return sorted({x for x, (a, b) in zip(points, both, strict=True) if heirs.get(a) != b})
+
+
+def _nudge(
+    x: Array, points: Sequence[int], subject: Subject, generator: np.random.Generator
+) -> Array:
+    first = {point: i for i, point in reversed(list(enumerate(points)))}
+    noise = generator.uniform(-_NUDGE, _NUDGE, x.shape)
+    noise = rows_of(noise, [first[point] for point in points], subject.form)
+    return noise * np.abs(x).max() if subject.form == "coordinates" else (noise + noise.T) * x

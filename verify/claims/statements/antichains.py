@@ -1,0 +1,158 @@
+"""What remains possible beside Kleinberg's theorem: antichains, near-richness, zero distances."""
+
+from collections.abc import Iterator
+from fractions import Fraction
+from itertools import permutations
+from typing import Any
+
+from msgspec.structs import replace
+
+from clusterproof.algorithms import Partition
+from clusterproof.algorithms.axioms.standard import KLEINBERG as AXIOMS
+from clusterproof.algorithms.axioms.standard import consistency, scale_invariance
+from clusterproof.algorithms.functions.objectives import costs, pair_sum
+from clusterproof.algorithms.partitions import all_partitions, labels_of, refines
+from clusterproof.lowerbounds.antichain import Antichain, antichain, antichains, forcing
+from clusterproof.reports.records import Result
+from clusterproof.reports.records.violation import Reach
+from clusterproof.verify.axioms.probing import Probe
+from clusterproof.verify.axioms.profiles import as_stated, profile
+from clusterproof.verify.axioms.subject import Subject
+from clusterproof.verify.axioms.symbolic.engine import Symbolic
+from clusterproof.verify.claims.shape import claim, exists, for_all
+from clusterproof.verify.claims.statements import KLEINBERG
+from clusterproof.verify.questions.sweep import combined
+
+_ANTICHAINS = "3 Antichains of partitions"
+
+
+@claim(
+    "kleinberg/zero-distances-as-printed",
+    "No function is scale-invariant, rich and consistent, even if distances may be zero.",
+    verdict="refuted",
+    source=KLEINBERG,
+    section="Lecture notes",
+    repair="Ask that distinct points be at a positive distance, as the paper does.",
+)
+def zero_distances(deep: bool) -> Result:
+    """Decide the three axioms for the function that links just the pairs at distance zero. The
+    impossibility is stated for each n ≥ 2, so one size is enough to refute it."""
+    stated, most = {axiom.name: True for axiom in AXIOMS}, 5 if deep else 4
+    parts = profile("single-linkage", stated, range(2, most + 1), r=0, domain="nonnegative")
+    found = as_stated(parts, stated, f"All nonnegative distances on 2 ≤ n ≤ {most} points.")
+    if not found:
+        return replace(found, verdict="unknown", witness=None)
+    return replace(found, verdict="refuted", reason="linking the pairs at distance 0 has all three")
+
+
+@claim(
+    "kleinberg/theorem-3-2",
+    "For each non-empty antichain, minimising the sum of the distances inside clusters over it is "
+    "scale-invariant and consistent, and has just that antichain as its range.",
+    source=KLEINBERG,
+    section=_ANTICHAINS,
+)
+def theorem_3_2() -> Result:
+    """List the antichains of the refinement lattice, and run the function of each on symbolic
+    distances. Ties go to the least labelling."""
+    cases = ({"partitions": partitions} for n in (2, 3, 4) for partitions in antichains(n))
+    scope = "Every antichain on 2 ≤ n ≤ 4 points, and all distances."
+    return replace(for_all(cases, _is_realised, scope), oracle="symbolic")
+
+
+def _is_realised(partitions: Antichain) -> bool:
+    n = len(labels_of(partitions[0]))
+    engine = Symbolic(Probe(Subject(antichain, {"partitions": partitions})))
+    return (
+        all(antichain(forcing(partition), partitions) == partition for partition in partitions)
+        and engine.behaviour(n).tree.outputs == set(partitions)
+        and all(engine.decide(a, n) == (None, True) for a in (scale_invariance, consistency))
+    )
+
+
+@claim(
+    "kleinberg/no-singletons-as-printed",
+    "No antichain holds the partition into singletons.",
+    verdict="refuted",
+    source=KLEINBERG,
+    section="Lecture notes",
+    repair="It is an antichain by itself, and in no other. The proof does not need the remark.",
+)
+def no_singletons() -> Result:
+    """List the antichains of the refinement lattice."""
+    cases = ({"partitions": partitions} for partitions in antichains(3))
+    return for_all(cases, omits_singletons_or_nests, "Every antichain on 3 points.")
+
+
+def omits_singletons_or_nests(partitions: Antichain) -> bool:
+    nests = any(refines(*pair) for pair in permutations(partitions, 2))
+    return nests or all(max(map(len, partition)) > 1 for partition in partitions)
+
+
+@claim(
+    "kleinberg/between-distance",
+    "With distances under 1/n³ inside its clusters and all 1, or all 1/n, between them, a "
+    "partition has a smaller sum inside clusters than each one incomparable with it. 1/n² is not "
+    "enough, from n = 5 on.",
+    source=KLEINBERG,
+    section="Lecture notes",
+)
+def between_distance(deep: bool) -> Result:
+    """A rival gains most as all inside distances rise to 1/n³, a bound that is never reached. So
+    the claim holds just if no rival is strictly better at that bound."""
+    most = 6 if deep else 5
+    sizes = range(2, most + 1)
+    return combined(
+        [
+            for_all(_rivals(sizes, (0, 1)), no_better_at_bound, "Between: 1 and 1/n."),
+            for_all(_rivals(range(2, 5), (2,)), no_better_at_bound, "Between: 1/n², for n ≤ 4."),
+            exists(_rivals(range(5, 6), (2,)), better_under_bound, "Between: 1/n², for n = 5."),
+        ],
+        f"Every two incomparable partitions of 2 ≤ n ≤ {most} points.",
+    )
+
+
+def no_better_at_bound(partition: Partition, rival: Partition, power: int) -> bool:
+    return not _rival_wins(partition, rival, power, slack=0)
+
+
+def better_under_bound(partition: Partition, rival: Partition, power: int) -> bool:
+    return not refines(rival, partition) and _rival_wins(partition, rival, power, slack=1)
+
+
+def _rival_wins(partition: Partition, rival: Partition, power: int, slack: int) -> bool:
+    n = len(labels_of(partition))
+    d = forcing(partition, Fraction(1, n**3 + slack), Fraction(1, n**power))
+    own, other = costs(d, [partition, rival], pair_sum)
+    return bool(other < own)
+
+
+def _rivals(sizes: range, powers: tuple[int, ...]) -> Iterator[dict[str, Any]]:
+    for n in sizes:
+        for partition, rival in permutations(all_partitions(n), 2):
+            if not refines(partition, rival) and not refines(rival, partition):
+                yield from ({"partition": partition, "rival": rival, "power": p} for p in powers)
+
+
+@claim(
+    "kleinberg/near-richness",
+    "Linking the pairs within α times the least distance (α ≥ 1) is scale-invariant and "
+    "refinement-consistent, and reaches every partition but the one into singletons.",
+    source=KLEINBERG,
+    section="5 Relaxing the properties",
+)
+def near_richness(deep: bool) -> Result:
+    """Run it on symbolic distances, for several α."""
+    stated = {"scale-invariance": True, "refinement-consistency": True, "richness": False}
+    most, alphas = 5 if deep else 4, [1, Fraction(3, 2), 4]
+    parts = profile("near-linkage", stated, range(2, most + 1), alpha=alphas)
+    scope = f"All distances on n ≤ {most} points, for α = 1, 3/2 and 4."
+    whole = as_stated(parts, stated, scope)
+    for reach in (part.witness for part in parts if whole and isinstance(part.witness, Reach)):
+        if list(map(len, reach.missing)) != [reach.n]:
+            return replace(whole, verdict="refuted", reason="it misses other partitions")
+        if len(reach.reached) != reach.required - 1:
+            return replace(
+                whole, verdict="unknown", reason="an input for some partition is lacking"
+            )
+    return whole

@@ -1,0 +1,142 @@
+"""Single linkage: its three stopping rules, and the spacing that it maximises."""
+
+from fractions import Fraction
+from itertools import combinations, product
+from typing import Any
+
+from clusterproof.algorithms import Partition, greatest, least
+from clusterproof.algorithms.functions.linkage import single_linkage
+from clusterproof.algorithms.functions.objectives import into
+from clusterproof.algorithms.partitions import labels_of
+from clusterproof.reports.records import Result
+from clusterproof.verify.axioms.profiles import as_stated, profile
+from clusterproof.verify.axioms.symbolic.everywhere import for_all_distances
+from clusterproof.verify.claims.shape import claim
+from clusterproof.verify.claims.statements import KLEINBERG
+from clusterproof.verify.questions.axioms import check_axioms
+from clusterproof.verify.questions.sweep import combined
+
+_SECTION = "2 The impossibility theorem"
+
+
+def _all_but(broken: str) -> dict[str, bool]:
+    return {axiom: axiom != broken for axiom in ("scale-invariance", "richness", "consistency")}
+
+
+@claim(
+    "single-link/k-clusters",
+    "Single linkage that stops at k clusters is scale-invariant and consistent, but not rich.",
+    source=KLEINBERG,
+    section=_SECTION,
+)
+def k_clusters() -> Result:
+    """Run it on symbolic distances, with ties broken by a fixed order on the pairs of points."""
+    stated = _all_but("richness")
+    parts = (
+        part
+        for k in range(1, 6)
+        for part in profile("single-linkage", stated, range(max(k, 2), 6), k=k)
+    )
+    return as_stated(parts, stated, "All distances on n ≤ 5 points, and every k.")
+
+
+@claim(
+    "single-link/threshold",
+    "Linking the pairs within a distance r is rich and consistent, but not scale-invariant.",
+    source=KLEINBERG,
+    section=_SECTION,
+)
+def threshold(deep: bool) -> Result:
+    """Run it on symbolic distances. Any other r > 0 is r = 1 in another unit."""
+    stated, most = _all_but("scale-invariance"), 6 if deep else 5
+    parts = profile("single-linkage", stated, range(2, most + 1), r=1)
+    return as_stated(parts, stated, f"All distances on n ≤ {most} points.")
+
+
+@claim(
+    "single-link/relative",
+    "On three or more points, linking the pairs within α times the greatest distance (0 < α < 1) "
+    "is rich and scale-invariant, but not consistent. On two points it is not rich.",
+    source=KLEINBERG,
+    section=_SECTION,
+)
+def relative(deep: bool) -> Result:
+    """Run it on symbolic distances, for several α."""
+    stated = _all_but("consistency")
+    alphas = [Fraction(1, 10), Fraction(1, 2), Fraction(9, 10)][not deep :]
+    parts = profile("single-linkage", stated, range(3, 6), alpha=alphas)
+    on_two = profile("single-linkage", ["richness"], range(2, 3), alpha=alphas)
+    return combined(
+        [
+            as_stated(parts, stated, "3 ≤ n ≤ 5."),
+            as_stated(on_two, {"richness": False}, "n = 2."),
+        ],
+        f"All distances on n ≤ 5 points, for α = {', '.join(map(str, alphas))}.",
+    )
+
+
+@claim(
+    "single-link/cluster-order-ties",
+    "Single linkage stays consistent if ties go by the order of the clusters.",
+    verdict="refuted",
+    source=KLEINBERG,
+    section=_SECTION,
+    repair="Break ties by a fixed order on the pairs of points, which no change can alter.",
+)
+def cluster_order_ties() -> Result:
+    """Run that variant on symbolic distances, with k = 2."""
+    function = "single-linkage-by-clusters"
+    return check_axioms(function, k=2, points=4, only="consistency", oracle="symbolic")[0]
+
+
+@claim(
+    "single-link/max-spacing",
+    "Of all partitions into k clusters, single linkage finds one that maximises the least "
+    "distance between clusters.",
+    source=KLEINBERG,
+    section="Lecture notes",
+)
+def max_spacing(deep: bool) -> Result:
+    """Compare its output with every rival, on symbolic distances."""
+    most = 5 if deep else 4
+    scope = f"All distances on n ≤ {most} points, and every k ≥ 2."
+    return for_all_distances(has_best_spacing, range(2, most + 1), scope)
+
+
+@claim(
+    "single-link/farthest-pair-as-printed",
+    "The partition with the best spacing separates the two farthest points.",
+    verdict="refuted",
+    source=KLEINBERG,
+    section="Lecture notes",
+    repair="It cuts the longest edge of a minimum spanning tree. The notes' conclusion, that "
+    "k = 2 is best, stands.",
+)
+def farthest_pair() -> Result:
+    """Look for distances where no best partition in two separates any farthest pair."""
+    return for_all_distances(separates_farthest, range(2, 5), "All distances on n ≤ 4 points.")
+
+
+def spacing(d: Any, partition: Partition) -> Any:
+    """The least distance between clusters."""
+    return least(d[x][y] for a, b in combinations(partition, 2) for x, y in product(a, b))
+
+
+def best_spacing(d: Any, k: int) -> Any:
+    return greatest(spacing(d, partition) for partition in into(len(d), k))
+
+
+def has_best_spacing(d: Any) -> bool:
+    ks = range(2, len(d) + 1)
+    return all(spacing(d, single_linkage(d, k)) >= best_spacing(d, k) for k in ks)
+
+
+def separates_farthest(d: Any) -> bool:
+    pairs = list(combinations(range(len(d)), 2))
+    farthest = greatest(d[i][j] for i, j in pairs)
+    return any(
+        spacing(d, partition) >= best_spacing(d, 2)
+        and greatest(d[i][j] for i, j in pairs if labels[i] != labels[j]) >= farthest
+        for partition in into(len(d), 2)
+        for labels in [labels_of(partition)]
+    )

@@ -1,0 +1,66 @@
+"""`clusterproof axioms`."""
+
+from dataclasses import replace
+from functools import partial
+from typing import Annotated, Literal
+
+from typer import Argument, Option
+
+from clusterproof.verify.cli.options import Assignments, DataOptions, Examples, SearchOptions, Seed
+
+LOADING_SECONDS, AXIOM_SECONDS = 60, 600
+"""The time limits when none is given, so that a function that hangs is named in the end."""
+
+
+def command(
+    function: Annotated[
+        str,
+        Argument(metavar="FUNCTION", help="A built-in, file.py:name, or sklearn.cluster:DBSCAN."),
+    ],
+    parameters: Assignments = None,
+    *,
+    points: Annotated[
+        int | None, Option(metavar="N", help="Check each size up to this many points.")
+    ] = None,
+    only: Annotated[
+        str | None, Option(metavar="AXIOM,...", help="The axioms to check, or all.")
+    ] = None,
+    data: DataOptions,
+    input: Annotated[
+        Literal["distances", "similarities", "coordinates"] | None,
+        Option(help="What the function takes, and what the data file holds."),
+    ] = None,
+    domain: Annotated[
+        Literal["any", "metric", "euclidean"], Option(help="Which distances to allow.")
+    ] = "any",
+    oracle: Annotated[
+        Literal["auto", "symbolic", "sampling"], Option(help="Use both engines, or just one.")
+    ] = "auto",
+    examples: Examples = 200,
+    seed: Seed = 0,
+    search: SearchOptions,
+) -> int:
+    """Decide Kleinberg's axioms, and others, for a clustering function.
+
+    Example: clusterproof axioms single-linkage k=2 --points 5
+    """
+    from clusterproof.reports.terminal.axioms import show_axioms
+    from clusterproof.verify.axioms.data import read_data
+    from clusterproof.verify.axioms.question import Question
+    from clusterproof.verify.cli.searching import deliver, run_jobs
+    from clusterproof.verify.inputs.parameters import parse_assignments
+    from clusterproof.verify.questions.axioms import answer, chosen
+
+    def within(seconds: float) -> SearchOptions:
+        return replace(search, timeout=seconds) if search.timeout is None else search
+
+    rows = read_data(data.data, data.id_column, data.chosen)
+    given = parse_assignments(parameters or ())
+    results = answer(
+        Question(function, given, points, input, domain, oracle, examples, seed, rows),
+        chosen(only),
+        # Even loading a user's code can print or hang, so a worker does it.
+        load=partial(run_jobs, options=within(LOADING_SECONDS)),
+        run=partial(run_jobs, options=within(AXIOM_SECONDS)),
+    )
+    return deliver(results, search, show_axioms)

@@ -1,0 +1,132 @@
+"""Which axioms a clustering function meets."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace as with_fields
+from functools import partial
+from typing import Any
+
+from msgspec.structs import replace
+
+from clusterproof.algorithms import BadInput
+from clusterproof.algorithms.axioms.shape import Richness
+from clusterproof.reports.records import Result, Results
+from clusterproof.reports.records.violation import Domain, Form
+from clusterproof.verify.axioms.data import read_data
+from clusterproof.verify.axioms.deciding import Search
+from clusterproof.verify.axioms.question import EXAMPLES, Question, axiom_of, reference
+from clusterproof.verify.axioms.richness import decide_richness
+from clusterproof.verify.axioms.subject import Misbehaved
+from clusterproof.verify.axioms.symbolic.space import Escape
+from clusterproof.verify.inputs.parameters import cells
+from clusterproof.verify.running.budget import DEFAULT_MEMORY, Limits, was_interrupted
+from clusterproof.verify.running.jobs import Job, gather, run_here, undecided
+
+Runner = Callable[[Sequence[Job]], Results]
+
+
+def check_axioms(
+    function: Any,
+    /,
+    *,
+    points: int | None = None,
+    only: Any = None,
+    data: Any = None,
+    id_column: str | None = None,
+    columns: Sequence[str] | None = None,
+    input: Form | None = None,
+    domain: Domain = "any",
+    oracle: str = "auto",
+    examples: int = EXAMPLES,
+    seed: int = 0,
+    timeout: float | None = None,
+    memory: int = DEFAULT_MEMORY,
+    **parameters: Any,
+) -> Results:
+    """One result for each axiom: a proof at these sizes, a counterexample, or a passed test.
+
+    The function is a name, a Python function, or a scikit-learn estimator or its class. `only`
+    is one or more axioms or their names, or "all". Other keywords go to the function, and a
+    `range` or a `list` makes a sweep. The limits are for each result.
+    """
+    rows = read_data(data, id_column, columns)
+    question = Question(function, parameters, points, input, domain, oracle, examples, seed, rows)
+    limits = Limits(timeout, memory)
+
+    def run(jobs: Sequence[Job]) -> Results:
+        return gather(list(run_here(jobs, limits)))
+
+    return answer(question, chosen(only), run, run)
+
+
+def chosen(only: Any) -> list[Any] | None:
+    """Axioms as a list, from one, from many, or from names with commas between."""
+    if only is None:
+        return None
+    if isinstance(only, str):
+        only = filter(None, map(str.strip, only.split(",")))
+    if not (axioms := list(only) if isinstance(only, Iterable) else [only]):
+        raise BadInput("--only needs the name of an axiom, or all")
+    return axioms
+
+
+def answer(question: Question, only: Sequence[Any] | None, load: Runner, run: Runner) -> Results:
+    """Find which axioms apply to each cell with `load`, and then check them with `run`."""
+    questions = [with_fields(question, parameters=cell) for cell in cells(question.parameters)]
+    plans = load([Job(partial(plan, cell, only), _loading(cell)) for cell in questions])
+    own = [axiom_of(axiom) for axiom in only or () if not isinstance(axiom, str)]
+    if len(live := {reference(axiom): axiom for axiom in own}) < len(set(own)):
+        raise BadInput("two of the axioms have the same name")
+    by_scope = {_loading(cell).scope: cell for cell in questions}
+    jobs = [
+        Job(partial(decide, cell, live.get(part.scope, part.scope)), cell.placeholder(part.id))
+        for found in plans
+        for cell in [by_scope[found.scope]]
+        for part in found.parts
+    ]
+    stuck = [found for found in plans if not found.parts]
+    if any(map(was_interrupted, stuck)):
+        jobs = []
+    return Results([*(run(jobs) if jobs else ()), *stuck], plans.skipped)
+
+
+def plan(question: Question, only: Sequence[Any] | None) -> Result:
+    """Load the function and try it. Each part stands for an axiom, which its scope loads."""
+    axioms = question.axioms(only)
+    if question.rows is None:
+        question.probe.sizes(question.points or question.probe.least)
+    else:
+        try:
+            question.probe.subject(question.rows.values, question.probe.subject.k)
+        except Misbehaved as error:
+            raise BadInput(str(error)) from None
+    parts = [undecided(axiom_of(axiom).name, reference(axiom)) for axiom in axioms]
+    return replace(_loading(question), parts=parts)
+
+
+def _loading(question: Question) -> Result:
+    return replace(question.placeholder("axioms"), scope=f"The first calls of {question}.")
+
+
+def decide(question: Question, thing: Any) -> Result:
+    """Check one axiom. A function that fails on some input leaves it `unknown`."""
+    axiom, name = axiom_of(thing), reference(thing)
+    probe = question.probe
+    probe.left_out.clear()
+    try:
+        if isinstance(axiom, Richness):
+            result = decide_richness(question, axiom, name)
+        else:
+            search = Search(question, axiom, name)
+            probe = search.probe
+            result = search.on_data(question.rows) if question.rows else search.on_all_inputs()
+    except Misbehaved as error:
+        result = replace(question.placeholder(axiom.name), reason=f"the function {error}")
+    except Escape as escape:
+        reason = f"symbols cannot decide it: {escape}"
+        result = replace(question.placeholder(axiom.name), oracle="symbolic", reason=reason)
+    notes = [f"The function warned: {' '.join(w.split())}" for w in probe.subject.warned]
+    if probe.subject is not question.as_given and question.as_given.unseeded:
+        notes.append(f"Its random_state was open, and is set to {question.seed} for this check.")
+    if probe.left_out and result.verdict != "refuted":
+        notes.append(f"Left out, as the function refuses them: {'; '.join(probe.left_out)}.")
+    return replace(result, notes=[*result.notes, *notes])
