@@ -17,6 +17,7 @@ from clusterproof.verify.oracles.batches import batches
 from clusterproof.verify.oracles.question import Match
 from clusterproof.verify.oracles.tally import Lead, Stumble, Tally
 from clusterproof.verify.recheck import contract
+from clusterproof.verify.recheck.images import key_of
 from clusterproof.verify.recheck.replay import Chooser, scripted
 from clusterproof.verify.running.budget import tick
 
@@ -78,7 +79,6 @@ def longest_runs(
 class _Search:
     def __init__(self, arena: Arena, match: Match, batch: Purity, tally: Tally) -> None:
         self.arena, self.match, self.batch, self.tally = arena, match, batch, tally
-        self.camera = contract.Camera()
         self.visited = 0
 
     def run(self) -> None:
@@ -90,15 +90,15 @@ class _Search:
             raise
         except FAULTS:
             raise Stumble(Lead(self.match, self.batch.targets[0], lambda: scripted(()))) from None
-        key = self.camera.key(state)
+        key = key_of(state)
         layer: _Layer = {0: {key: _Node(state, key, everything, 0, [])}}
         reached: dict[int, int] = {}
         depth = 0
         with contract.nothing_hidden(learner):
             while layer:
-                self._offer(layer, reached)
                 self._look_for_loop(layer, depth)
                 self.match.check_length(depth)
+                self._offer(layer, reached)
                 following: _Layer = {}
                 for cost, nodes in layer.items():
                     self._expand(nodes, cost, following)
@@ -107,7 +107,7 @@ class _Search:
 
     def _expand(self, nodes: dict[Hashable, _Node], cost: int, following: _Layer) -> None:
         """The inner loop: every move of every state. It is written flat, for speed."""
-        edges_of, key_of = self.arena.edges, self.camera.key
+        edges_of = self.arena.edges
         for node in nodes.values():
             state, targets, node.targets = node.state, node.targets, 0
             made: tuple[Any, ...] = ()

@@ -1,7 +1,7 @@
 """The random oracle: a long run where no exact search can finish. It gives a lower bound."""
 
 import random
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 from itertools import islice
@@ -16,24 +16,28 @@ from clusterproof.algorithms.targets import Pick
 from clusterproof.reports.wording import counted
 from clusterproof.verify.inputs.code import blamed
 from clusterproof.verify.oracles.question import Match
-from clusterproof.verify.oracles.tally import Lead, Stumble, Tally
+from clusterproof.verify.oracles.tally import Lead, Stumble, Tally, unrepeatable
 from clusterproof.verify.recheck.replay import Trace, play, request_of, scripted
 from clusterproof.verify.running.budget import tick
 
 MOST_INSTANCES = 10_000
 """Of a class that yields more instances than this, only the first are sampled."""
 
-_SEED_BITS = 32
-_TAPE_BITS = 224
+_SEED_BITS = 16
+_SHRINKABLE_BITS = 160
 _MOST_CHOICES = 1000
 
 # Hypothesis mixes constants from loaded source files into the numbers that it draws, and caches
 # them on disk. With coin flips alone, a seed means the same everywhere and nothing is written.
-_TAPES = strategies.lists(strategies.booleans(), min_size=_TAPE_BITS, max_size=_TAPE_BITS)
+_COIN = strategies.booleans()
 
 
 class _Refuted(Exception):
     """Asks Hypothesis to shrink."""
+
+
+class _Escape(BaseException):
+    """Carries any other error past Hypothesis, which would try to shrink it."""
 
 
 def search(tally: Tally) -> None:
@@ -55,9 +59,16 @@ def search(tally: Tally) -> None:
         verbosity=Verbosity.quiet,
         suppress_health_check=list(HealthCheck),
     )
-    @hypothesis.given(_TAPES)
-    def trial(tape: list[bool]) -> None:
-        pick = _reader(tape)
+    @hypothesis.given(strategies.data())
+    def trial(data: strategies.DataObject) -> None:
+        try:
+            sample(_picker(data))
+        except _Refuted:
+            raise
+        except Exception as error:
+            raise _Escape from error
+
+    def sample(pick: Pick) -> None:
         if (match := draw_match(pick)) is None:
             return
         target = match.instance.targets.draw(pick)
@@ -76,8 +87,13 @@ def search(tally: Tally) -> None:
         tally.offer(lead)
         hypothesis.target(trace.cost)
 
-    with suppress(_Refuted, hypothesis.errors.Flaky):
-        trial()
+    try:
+        with suppress(_Refuted):
+            trial()
+    except _Escape as escape:
+        raise escape.__cause__ or escape from None
+    except hypothesis.errors.Flaky:
+        raise unrepeatable() from None
     if refuting:
         raise Stumble(min(refuting, key=lambda entry: entry[0])[1])
 
@@ -107,19 +123,20 @@ def _matches(tally: Tally) -> Callable[[Pick], Match | None]:
     return lambda pick: matches[pick(len(matches))]
 
 
-def _reader(tape: Sequence[bool]) -> Pick:
-    """Choices read off the tape, then from a generator that it seeds. A blank tape picks 0s."""
-    number = sum(bit << i for i, bit in enumerate(tape))
-    unread, seed = divmod(number, 1 << _SEED_BITS)
-    left, generator = len(tape) - _SEED_BITS, random.Random(seed)
+def _picker(data: strategies.DataObject) -> Pick:
+    """Choices that Hypothesis can shrink; then, on a long run, those of a generator it seeds."""
+    left = _SHRINKABLE_BITS
+    generator: random.Random | None = None
+
+    def number(width: int) -> int:
+        return sum(data.draw(_COIN) << i for i in reversed(range(width)))
 
     def pick(n: int) -> int:
-        nonlocal unread, left
+        nonlocal left, generator
         width = (n - 1).bit_length()
-        if width > left:
-            return generator.randrange(n) if seed else 0
-        unread, choice = divmod(unread, 1 << width)
-        left -= width
-        return choice % n
+        if (left := left - width) >= 0:
+            return number(width) % n
+        generator = generator or random.Random(number(_SEED_BITS))
+        return generator.randrange(n)
 
     return pick

@@ -150,7 +150,7 @@ class Tally:
         """The result for a run that fails or breaks the bound. It stands if the search is cut."""
         result = self._shown(lead, finish=False)
         if result.verdict != "refuted":
-            raise _unrepeatable()
+            raise unrepeatable()
         self._refutation = result
         publish(result)
         return result
@@ -165,7 +165,7 @@ class Tally:
         if trace.failure is None:
             exceeds = trace.cost > lead.cost and (maximal or not finish)
             if trace.cost < lead.cost or exceeds:
-                raise _unrepeatable()
+                raise unrepeatable()
         bound = self.bound_for(lead.match, lead.target)
         result = replace(result, lower=trace.cost, bound=bound, witness=self._run(lead, trace))
         if trace.failure is not None:
@@ -231,10 +231,10 @@ def _replayed(lead: Lead, finish: bool) -> Trace:
     try:
         return play(game, lead.target, to_the_end if finish else choose)
     except IllegalRequest:
-        raise _unrepeatable() from None
+        raise unrepeatable() from None
 
 
-def _unrepeatable() -> BadInput:
+def unrepeatable() -> BadInput:
     return BadInput(
         "the learner or the user is nondeterministic: a run went differently when it was "
         "replayed; all that changes must be kept in the state"

@@ -9,6 +9,7 @@ from clusterproof.algorithms import BadInput, Cluster, Learner, Proposal
 from clusterproof.reports.records import Failure
 from clusterproof.verify.inputs.code import FAULTS, describe, user_line
 from clusterproof.verify.recheck import contract
+from clusterproof.verify.recheck.images import alike, key_of
 
 
 class Failed(Exception):
@@ -26,7 +27,6 @@ class Referee:
         self.learner, self.m, self.max_clusters = learner, m, max_clusters
         self.most_clusters = 0
         self._author = "start"
-        self.camera = contract.Camera()
         self._known: dict[Sequence[Any], Cluster] = {}
 
     def failed(self, kind: Any, message: str, method: str) -> Failed:
@@ -39,7 +39,7 @@ class Referee:
         first = self._call(method, *arguments)
         contract.require_hashable(self.learner, method, first)
         second: Hashable = self._call(method, *arguments)
-        if not self.camera.alike(first, second):
+        if not alike(first, second):
             raise contract.nondeterministic(self.learner, method)
         return second
 
@@ -70,7 +70,7 @@ class Referee:
             raise self.failed("malformed", message, "propose") from None
 
     def _call(self, method: str, *arguments: Any) -> Any:
-        key = self.camera.key(arguments[0])
+        key = key_of(arguments[0])
         try:
             answer = getattr(self.learner, method)(*arguments)
             return self._listed(answer) if method == "propose" else answer
@@ -84,7 +84,7 @@ class Referee:
             line = line or contract.where(self.learner, method)
             raise Failed(Failure(kind="raises", message=message, location=line)) from None
         finally:
-            if key is not arguments[0] and self.camera.key(arguments[0]) != key:
+            if key is not arguments[0] and key_of(arguments[0]) != key:
                 raise contract.mutated(self.learner, method)
 
     def _listed(self, answer: Any) -> tuple[tuple[Any, ...], ...]:

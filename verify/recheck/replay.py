@@ -23,6 +23,7 @@ from clusterproof.reports.records import Failure, Step
 from clusterproof.reports.records.run import Count
 from clusterproof.verify.inputs.code import blamed
 from clusterproof.verify.recheck import contract
+from clusterproof.verify.recheck.images import key_of
 from clusterproof.verify.recheck.referee import Failed, Referee
 from clusterproof.verify.running.budget import OutOfBudget
 
@@ -102,7 +103,7 @@ def play(game: Game, target: Partition, choose: Chooser) -> Trace:
 def _continue(
     game: Game, referee: Referee, state: Any, target: Partition, choose: Chooser, trace: Trace
 ) -> None:
-    seen = {referee.camera.key(state): (0, state)}
+    seen = {key_of(state): (0, state)}
     proposal = referee.proposal(state)
     while (request := choose(proposal)) is not None:
         require_legal(request, proposal, target, game.user)
@@ -118,7 +119,7 @@ def _continue(
                 )
             if not kept:
                 raise Failed(Failure(kind="invariant", message="the invariant does not hold"))
-        earlier, _ = seen.setdefault(referee.camera.key(state), (len(trace.steps), state))
+        earlier, _ = seen.setdefault(key_of(state), (len(trace.steps), state))
         if earlier < len(trace.steps):
             message = f"the learner loops: it is back in the state before request {earlier + 1}"
             raise referee.failed("loop", message, "update")

@@ -64,6 +64,12 @@ def recheck(result: Result, run: Run, code: Code) -> Iterator[Finding]:
             if result.verdict != "refuted":
                 raise Wrong(f"the run breaks the bound, yet the verdict is {result.verdict}")
             yield Finding("confirmed", f"refuted: {run.cost} is above {formula.text}")
+            if result.value is not None:
+                if result.value > run.cost and formula.names <= {*record.parameters, *settings}:
+                    raise Wrong(
+                        f"the value is given as {result.value}, but the run takes {run.cost}"
+                    )
+                yield Finding("not certified", "the exact value, which rests on the search")
             return
     if result.verdict == "refuted":
         if result.bound is not None and result.value is None:
