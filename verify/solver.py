@@ -84,15 +84,29 @@ class Session:
     def total(self, terms: Iterable[Term]) -> Term:
         return _folded(z3.Sum, list(terms), self.constant(0))
 
-    def solver(self, *formulas: Term, logic: str | None = None) -> "Solver":
-        return Solver(self.context, formulas, logic)
+    def at_least(self, flags: Iterable[tuple[Term, int]], total: int) -> Term:
+        """Whether the weights of the true flags reach a total. cvc5 cannot read this one."""
+        weighted = list(flags)
+        return z3.PbGe(weighted, total) if weighted else self.constant(total <= 0)
+
+    def parsed(self, script: str) -> list[Term]:
+        """The assertions of an SMT-LIB 2 script."""
+        return list(z3.parse_smt2_string(script, ctx=self.context))
+
+    def solver(
+        self, *formulas: Term, logic: str | None = None, patience: float = math.inf
+    ) -> "Solver":
+        """`patience` is the most seconds for one question, whatever the budget allows."""
+        return Solver(self.context, formulas, logic, patience)
 
 
 class Solver:
     """Formulas, and the question whether they can hold together."""
 
-    def __init__(self, context: Any, formulas: Iterable[Term], logic: str | None) -> None:
-        self._context = context
+    def __init__(
+        self, context: Any, formulas: Iterable[Term], logic: str | None, patience: float
+    ) -> None:
+        self._context, self._patience = context, patience
         self._solver = z3.Solver(ctx=context) if logic is None else z3.SolverFor(logic, context)
         self.add(*formulas)
 
@@ -111,29 +125,44 @@ class Solver:
 
     def satisfiable(self, *assumptions: Term) -> bool:
         tick()
-        with self._on_the_clock():
-            answer = self._solver.check(*assumptions)
+        with self._on_the_clock() as rang:
+            try:
+                answer = self._solver.check(*assumptions)
+            except z3.Z3Exception as error:
+                tick()
+                raise GaveUp(f"the solver failed ({error})") from None
+        # Once the clock has rung the context may be cancelled, so even an answer is dropped.
+        if rang.is_set():
+            tick()
+            raise GaveUp(f"the solver found no answer in {self._patience:g} s")
         if answer == z3.sat or answer == z3.unsat:
             return bool(answer == z3.sat)
-        tick()
         reason = self._solver.reason_unknown()
         if "interrupt" in reason or "cancel" in reason:  # z3 catches Ctrl-C for itself
             raise KeyboardInterrupt
         raise GaveUp(f"the solver gave up ({reason})")
 
     @contextmanager
-    def _on_the_clock(self) -> Iterator[None]:
+    def _on_the_clock(self) -> Iterator[threading.Event]:
         """Interrupt the solver at the deadline. Its own limits do not always stop it."""
-        if math.isinf(seconds := remaining()):
-            yield
+        rang, done = threading.Event(), threading.Event()
+        if math.isinf(seconds := min(remaining(), self._patience)):
+            yield rang
             return
-        timer = threading.Timer(min(max(seconds, 0) + 0.01, 10**6), self._context.interrupt)
-        timer.daemon = True
-        timer.start()
+
+        def ring() -> None:
+            # An interrupt that comes before the solver has started is lost, so it is repeated.
+            wait = min(max(seconds, 0) + 0.01, 10**6)
+            while not done.wait(wait):
+                rang.set()
+                self._context.interrupt()
+                wait = 0.05
+
+        threading.Thread(target=ring, daemon=True).start()
         try:
-            yield
+            yield rang
         finally:
-            timer.cancel()
+            done.set()
 
 
 def _folded(connective: Any, terms: list[Term], empty: Term) -> Term:

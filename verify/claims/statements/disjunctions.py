@@ -1,4 +1,4 @@
-"""Theorems 2 and 3, on the learners for disjunctions."""
+"""Theorems 2 to 4, on the learners for disjunctions."""
 
 from typing import Any
 
@@ -7,6 +7,9 @@ from clusterproof.algorithms.partitions import is_partition
 from clusterproof.reports.records import Result
 from clusterproof.verify.claims.shape import claim, exactly
 from clusterproof.verify.claims.statements import BALCAN_BLUM
+from clusterproof.verify.proofs.disjoint import THEOREM_3
+from clusterproof.verify.proofs.disjunctions import THEOREM_2, THEOREM_4
+from clusterproof.verify.proofs.proving import prove
 from clusterproof.verify.questions.sweep import combined
 from clusterproof.verify.questions.worst_case import worst_case
 
@@ -15,37 +18,68 @@ SECTION = "4 Conjunctions and disjunctions"
 
 @claim(
     "disjunctions/theorem-2",
-    "Cluster-Disjunction takes at most n − k requests, and some data set needs them all.",
+    "Cluster-Disjunction takes at most n − k requests.",
+    verdict="proved",
     source=BALCAN_BLUM,
     section=SECTION,
+    trusted=THEOREM_2.trusted,
 )
 def theorem_2(deep: bool) -> Result:
-    """Search every state, on every set of distinct rows that has a target."""
+    """Induction over requests: each removes a cluster, and each point keeps a pure one. As a
+    cross-check, search every state on every data set, where the bound must be met exactly."""
     most = 4 if deep else 3
-    return combined(
+    searched = combined(
         (exactly(_search("cluster-disjunction", n, k, "n - k"), n - k) for n, k in _sizes(most)),
-        f"Every data set with k ≤ n ≤ {most}.",
+        f"Every data set with k ≤ n ≤ {most}, where some run takes exactly n − k.",
     )
+    return prove(THEOREM_2, deep, searched)
 
 
 @claim(
     "disjunctions/theorem-3",
     "Disjoint-Disjunction proposes partitions and takes at most n(n + 1)/2 requests, which is "
     "the O(n²) of Theorem 3.",
+    verdict="proved",
     source=BALCAN_BLUM,
     section=SECTION,
+    trusted=THEOREM_3.trusted,
 )
 def theorem_3(deep: bool) -> Result:
-    """Search every state, on every set of distinct rows that has a target, and check each
+    """Induction over requests: with V variables left, the unmerged clusters plus V(V − 1)/2 fall
+    with each one. As a cross-check, search every state on every data set, and check each
     proposal for overlaps."""
     most = 4 if deep else 3
-    return combined(
+    searched = combined(
         (
             _search("disjoint-disjunction", n, k, "n*(n + 1)/2", invariant=proposes_partitions)
             for n, k in _sizes(most)
         ),
         f"Every data set with k ≤ n ≤ {most}.",
     )
+    return prove(THEOREM_3, deep, searched)
+
+
+@claim(
+    "disjunctions/theorem-4",
+    "In the extended model, Cluster-Disjunction with a default bucket takes at most n − k + 1 "
+    "requests. A cluster that is merged with the bucket stays the bucket.",
+    verdict="proved",
+    source=BALCAN_BLUM,
+    section="4.1 The extended model",
+    trusted=THEOREM_4.trusted,
+)
+def theorem_4(deep: bool) -> Result:
+    """Induction over requests, as for Theorem 2, with the bucket as the default cluster's own.
+    As a cross-check, search every state on every data set."""
+    searched = combined(
+        (
+            _search("cluster-disjunction", n, k, "n - k + 1", extended=True)
+            for n in (1, 2, 3)
+            for k in range(1, n + 2)
+        ),
+        "Every data set with n ≤ 3 and k ≤ n + 1.",
+    )
+    return prove(THEOREM_4, deep, searched)
 
 
 def proposes_partitions(step: Transition) -> bool:

@@ -3,6 +3,8 @@
 from clusterproof.reports.records import Result
 from clusterproof.verify.claims.shape import claim
 from clusterproof.verify.claims.statements import BALCAN_BLUM
+from clusterproof.verify.proofs import intervals as proof
+from clusterproof.verify.proofs.proving import prove
 from clusterproof.verify.questions.sweep import combined
 from clusterproof.verify.questions.worst_case import worst_case
 
@@ -40,14 +42,18 @@ def k_lg_m() -> Result:
     "intervals/theorem-1",
     "Cluster-Intervals takes at most (k − 1)(2⌈lg m⌉ − 1) requests, which is the O(k log m) of "
     "Theorem 1.",
+    verdict="proved",
     source=BALCAN_BLUM,
     section="3 Intervals",
+    trusted=proof.THEOREM_1.trusted,
 )
 def theorem_1(deep: bool) -> Result:
-    """Search every state on few points, and use the split-rule engine on more."""
+    """Induction over requests: twice the halvings left to the target's boundaries, plus the
+    clusters, falls with each one. As a cross-check, search every state on few points, and use
+    the split-rule engine on more."""
     small, large = (20, 256) if deep else (16, 32)
     searches = [("exhaustive", small, 4), ("auto", large, 8)]
-    return combined(
+    searched = combined(
         (
             worst_case(
                 "cluster-intervals",
@@ -61,6 +67,7 @@ def theorem_1(deep: bool) -> Result:
         ),
         f"Every state for m ≤ {small} and k ≤ 4; every target for m ≤ {large} and k ≤ 8.",
     )
+    return prove(proof.THEOREM_1, deep, searched)
 
 
 def _first_break(bound: str, m: range | list[int], k: int | range) -> Result:

@@ -1,0 +1,36 @@
+"""Kleinberg's two theorems about every clustering function."""
+
+from clusterproof.reports.records import Result
+from clusterproof.verify.claims.shape import claim
+from clusterproof.verify.claims.statements import KLEINBERG
+from clusterproof.verify.proofs.kleinberg import IMPOSSIBILITY, THEOREM_3_1
+from clusterproof.verify.proofs.proving import prove
+
+
+@claim(
+    IMPOSSIBILITY.id,
+    "On two or more points, no clustering function is scale-invariant, consistent and rich.",
+    verdict="proved",
+    source=KLEINBERG,
+    section="2 The impossibility theorem",
+    trusted=IMPOSSIBILITY.trusted,
+)
+def impossibility(deep: bool) -> Result:
+    """A rich function gives both singletons and one cluster. Take the argument of Theorem 3.1
+    through those two outputs, with the function and n left uninterpreted."""
+    return prove(IMPOSSIBILITY, deep)
+
+
+@claim(
+    THEOREM_3_1.id,
+    "The range of a scale-invariant, consistent function is an antichain: no output strictly "
+    "refines another.",
+    verdict="proved",
+    source=KLEINBERG,
+    section="3 Antichains of partitions",
+    trusted=THEOREM_3_1.trusted,
+)
+def theorem_3_1(deep: bool) -> Result:
+    """Leave the function and n uninterpreted. From two nested outputs, build distances that are
+    a consistent change of the one input, and of a multiple of the other."""
+    return prove(THEOREM_3_1, deep)

@@ -1,0 +1,68 @@
+"""Which encoding answers a question, or why none does."""
+
+import inspect
+from typing import Any, Literal
+
+from clusterproof.algorithms import BadInput, Instance
+from clusterproof.algorithms.classes.cube import EveryDataSet
+from clusterproof.algorithms.learners import conjunctions
+from clusterproof.algorithms.learners.disjunctions import ClusterDisjunction, DisjointDisjunction
+from clusterproof.algorithms.learners.intervals import cluster_intervals
+from clusterproof.algorithms.model import paper_user
+from clusterproof.algorithms.shapes import RestartRule, SplitRule, TwoForms
+from clusterproof.verify.oracles.question import Question
+
+Encoder = Literal["halving", "split tree", "overlapping", "disjoint"]
+
+MOST_CLUSTERS = 64
+MOST_VARIABLES = 10
+"""The largest n for every data set. Each of the 2^n rows gets its own unknowns."""
+
+
+class NoEncoding(BadInput):
+    def __init__(self, what: str, instead: str = "auto, exhaustive or random") -> None:
+        super().__init__(f"the smt oracle has no encoding for {what}; use --oracle {instead}")
+
+
+def encoder_for(question: Question) -> Encoder:
+    learner, user = question.players
+    if user is not paper_user:
+        raise NoEncoding(f"the {question.user_name} user")
+    if question.invariant is not None:
+        raise NoEncoding("an invariant, which must see the learner's real states")
+    family = question.family
+    if type(learner) is TwoForms:
+        if family.parameters.get("extended"):
+            raise NoEncoding(f"the extended form of {question.learner_name}")
+        learner = learner.standard
+    encoder, concepts = _recognised(learner, question.learner_name)
+    if family.name != concepts:
+        raise NoEncoding(f"{question.learner_name} on any class but {concepts}")
+    made = family.made()  # this also checks the parameters
+    if (made.k if isinstance(made, Instance) else family.parameters["k"]) > MOST_CLUSTERS:
+        raise NoEncoding(f"targets past the limit of {MOST_CLUSTERS} clusters")
+    if isinstance(made, EveryDataSet):
+        if made.n > MOST_VARIABLES:
+            limit = f"every data set past the limit of n={MOST_VARIABLES}"
+            raise NoEncoding(limit, "random, or give --data")
+        names = set() if question.formula is None else question.formula.names
+        if varying := names & {"m", "targets"}:
+            raise NoEncoding(f"a bound that names {min(varying)}, which varies with the data set")
+    return encoder
+
+
+def _recognised(learner: Any, name: str) -> tuple[Encoder, str]:
+    """The encoding and the class of a learner. A subclass or a patched copy is another learner."""
+    if type(learner) is SplitRule:
+        return "halving" if learner.rule is cluster_intervals.rule else "split tree", "intervals"
+    restarts = type(learner) is RestartRule
+    author = learner.rule if restarts else learner
+    built_in: dict[tuple[type, bool], tuple[Encoder, str]] = {
+        (ClusterDisjunction, False): ("overlapping", "disjunctions"),
+        (inspect.unwrap(DisjointDisjunction), True): ("disjoint", "disjunctions"),
+        (conjunctions.Overlapping, False): ("overlapping", "conjunctions"),
+        (conjunctions.Disjoint, True): ("disjoint", "conjunctions"),
+    }
+    if (type(author), restarts) not in built_in or vars(author):
+        raise NoEncoding(f"the learner {name}")
+    return built_in[type(author), restarts]
