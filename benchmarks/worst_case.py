@@ -137,17 +137,13 @@ def main() -> None:
         name = "general" if learner == general else "split rule"
         row(k, m, value, name, oracle, seconds, mode, theirs, f"{theirs / seconds:,.2f}×")
     own = learners_time(8, 16)
-    print(
-        f"\nIn the last row the learner's code takes {own:.2f} s and the engine {seconds - own:.2f} s."
-    )
+    print(f"\nLast row: the learner's code takes {own:.2f} s, the engine {seconds - own:.2f} s.")
 
     for learner in built_in, f"{HERE}:users_rule":
         started = perf_counter()
         result, peak = ours(learner, "k=16", "m=65536")
         whole, name = perf_counter() - started, learner.rpartition(":")[2]
-        print(
-            f"{name} at k=16 m=65536: {result['value']} requests, {whole:.1f} s in all, {peak:.0f} MB."
-        )
+        print(f"{name} at k=16 m=65536: {result['value']}, in {whole:.1f} s and {peak:.0f} MB.")
 
     def help_time() -> float:
         started = perf_counter()

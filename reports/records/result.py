@@ -61,6 +61,8 @@ class Result(Record, kw_only=True):
     oracle: str
     parameters: Parameters
     cases: int | None = None
+    instances: int | None = None
+    """Over how many instances the cases are spread, if several."""
     seconds: float
     value: int | None = None
     lower: int | None = None
@@ -78,6 +80,8 @@ class Result(Record, kw_only=True):
     witness: Run | Example | AxiomWitness | None = None
     strategy: Strategy | None = None
     proof: Proof | None = None
+    against: "Result | None" = None
+    """The optimum on the same cell, for comparison. It has no bearing on the verdict."""
     parts: list["Result"] = []
 
     def __bool__(self) -> bool:
@@ -101,7 +105,7 @@ class Result(Record, kw_only=True):
     def walk(self) -> Iterator["Result"]:
         """This result, then all its parts at every depth."""
         yield self
-        for part in self.parts:
+        for part in self.parts if self.against is None else [*self.parts, self.against]:
             yield from part.walk()
 
 

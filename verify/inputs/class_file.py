@@ -19,7 +19,7 @@ def is_class_file(name: object) -> bool:
 
 def read_class_file(path: Path) -> Instance:
     try:
-        content = msgspec.json.decode(read_text(path), type=_ClassFile)
+        content = msgspec.json.decode(read_text(path), type=_ClassFile, strict=False)
     except (msgspec.DecodeError, RecursionError) as error:
         shape = '{"points": 3, "targets": [[[0], [1, 2]], ...]}'
         raise BadInput(f"{path} is not a class file such as {shape}: {error}") from None

@@ -20,6 +20,8 @@ _SEPARATORS = "\t;|, "
 _TRUTH = dict.fromkeys(("true", "yes", "t", "y"), 1) | dict.fromkeys(("false", "no", "f", "n"), 0)
 _ID_NAME = re.compile(r"|#|(.*[ _.-])?(id|index)|name|row|point|no\.?|unnamed: 0", re.I)
 _NUMBER = re.compile(r"[+-]?((\d{1,300}\.?\d*|\.\d+)(e[+-]?\d+)?|nan|inf|infinity)", re.I)
+_SAMPLE = 200
+_TOTALS = ("total", "totals", "sum", "grand total")
 _THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2},\d{3}")
 
 
@@ -52,7 +54,9 @@ def read_table(
             ids = None if id_column.lower() == "none" else _find(id_column, names)
         else:
             ids = _id_position(header, body, binary, chosen)
-        chosen = [i for i in range(len(names)) if i != ids] if chosen is None else chosen
+        others = [i for i in range(len(names)) if i != ids] if chosen is None else []
+        text = [i for i in others if all(_value(cells[i]) is None for _, cells in body)]
+        chosen = [i for i in others if i not in text] if chosen is None else chosen
         if not chosen:
             raise _Unclear("it has no column of data")
         rows = _numbers(body, chosen, names, binary)
@@ -61,6 +65,7 @@ def read_table(
     used = [names[i] for i in chosen]
     listed = ", ".join(used if len(used) <= 12 else [*used[:6], "…", *used[-3:]])
     labelled = "" if ids is None else f"; ids from column {names[ids] or ids + 1}"
+    labelled += "".join(f"; left out text column {names[i]}" for i in text)
     return Table(
         rows,
         None if ids is None else tuple(cells[ids] for _, cells in body),
@@ -100,11 +105,12 @@ def _is_comment(cells: list[str]) -> bool:
 
 def _layout(lines: list[Line], binary: bool) -> tuple[list[str] | None, list[Line]]:
     """Find the header, if any, and the rows. Titles above them and empty columns are dropped."""
-    counts = [sum(_value(cell) is not None for cell in cells) for _, cells in lines[:200]]
-    if not any(counts):
+    if lines and lines[-1][1][0].lower().rstrip(":") in _TOTALS:
+        lines = lines[:-1]
+    usual = Counter(len(cells) for _, cells in reversed(lines[:_SAMPLE])).most_common(1)
+    first = next((i for i in range(len(lines)) if _is_row(lines[i : i + 2], usual[0][0])), None)
+    if first is None:
         raise _Unclear("it has no rows of numbers")
-    usual = Counter(filter(None, reversed(counts))).most_common(1)[0][0]
-    first = next(i for i, count in enumerate(counts) if count and not _is_words(lines[i][1], usual))
     if first + 1 < len(lines) and _is_numbered_header(lines[first][1], lines[first + 1 :], binary):
         first += 1
     body = lines[first:]
@@ -123,17 +129,28 @@ def _layout(lines: list[Line], binary: bool) -> tuple[list[str] | None, list[Lin
     return header, [(number, trimmed(cells)) for number, cells in body]
 
 
-def _is_words(cells: list[str], usual: int) -> bool:
-    """Whether a line is a title or a header though a cell, like `y` or 2026, has a value."""
-    digits = [cell for cell in cells if _NUMBER.fullmatch(cell.replace(",", "."))]
-    words = [cell for cell in cells if cell and _value(cell) is None]
-    truths = [cell for cell in cells if len(cell) > 1 and cell.lower() in _TRUTH]
-    valued = sum(_value(cell) is not None for cell in cells)
-    return bool(words) and valued < usual and not truths and not {"0", "1"} & set(digits)
+def _is_row(lines: list[Line], width: int) -> bool:
+    """Whether the first of these lines holds data, rather than a title or a header."""
+    cells = lines[0][1]
+    if _is_words(cells):
+        return False
+    if all(_value(cell) is not None for cell in cells if cell):
+        return True
+    # A title may hold a number too, but then it is short, or the header is still to come.
+    return len(cells) >= width and not any(_is_words(below) for _, below in lines[1:])
+
+
+def _is_words(cells: list[str]) -> bool:
+    """Whether a line has no values, but for letters such as `y` and `n` among other names."""
+    valued = [cell for cell in cells if _value(cell) is not None]
+    letters = all(len(cell) == 1 and cell.isalpha() for cell in valued)
+    return letters and len(valued) <= sum(_value(cell) is None for cell in cells if cell)
 
 
 def _is_numbered_header(cells: list[str], below: list[Line], binary: bool) -> bool:
-    """Whether a line is pandas' `0,1,2` for unnamed columns, or repeats the ids below it."""
+    """Whether a line is a header of numbers: `id,2025,2026`, pandas' `0,1,2`, or the ids."""
+    if cells[0] and _ID_NAME.fullmatch(cells[0]) and len(set(cells)) == len(cells):
+        return True
     if not cells[0] and any(row[0] for _, row in below):
         return cells[1:] == [row[0] for _, row in below] or _counts_up(cells[1:], least=1)
     if not _counts_up(cells, least=2 if binary else 3) or (binary and cells == ["0", "1"]):
@@ -159,7 +176,7 @@ def _id_position(
     for i in range(len(body[0][1])):
         if chosen is not None and i in chosen:
             continue
-        cells = [row[i] for _, row in body]
+        cells = [row[i] for _, row in body[:_SAMPLE]]
         values = list(map(_value, cells))
         named = header is not None and _ID_NAME.fullmatch(header[i])
         # A 0/1 column with repeats is a variable, whatever it is called.

@@ -1,8 +1,7 @@
 """The text of a file that a user supplies."""
 
+from json import detect_encoding
 from pathlib import Path
-
-from charset_normalizer import from_bytes
 
 from clusterproof.algorithms.errors import BadInput, PastLimit
 
@@ -21,8 +20,8 @@ def read_bytes(path: Path) -> bytes:
 
 
 def read_text(path: Path) -> str:
-    encodings = ["utf_8", "utf_16", "cp1252"]
-    decoded = from_bytes(read_bytes(path), cp_isolation=encodings, threshold=10).best()
-    if decoded is None or "\0" in (text := str(decoded)):
+    content = read_bytes(path)
+    text = content.decode(detect_encoding(content), errors="replace")
+    if "\0" in text:
         raise BadInput(f"{path} is not a text file; save it as plain text in UTF-8")
     return text

@@ -224,7 +224,7 @@ def test_bad_code(cli, learner, concepts, cause):
 
 
 def test_help_loads_nothing_heavy():
-    script = "import sys; from clusterproof.verify.cli import main; main(['--help']); print(*sys.modules)"
+    script = "import sys, clusterproof.verify.cli as cli; cli.main([]); print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stdout
     assert "worst-case" in loaded
     assert not {"numpy", "sympy", "z3", "hypothesis", "networkx"} & set(loaded.split())

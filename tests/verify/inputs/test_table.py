@@ -50,6 +50,10 @@ def read(tmp_path):
         "1,1,0,0\n2,0,1,0\n3,0,1,1\n4,1,0,0\n",
         "a,b,c,name\n1,0,0,p\n0,1,0,q\n0,1,1,r\n1,0,0,s\n",
         NAMED.replace("p", '"Lee, A"'),
+        NAMED.replace("a,b,c", "2024,2025,2026"),
+        NAMED.replace("\n", ",seen\n"),
+        NAMED + "Total,2,2,1\n",
+        NAMED.replace("1", "y").replace("0", "n"),
     ],
 )
 def test_files_as_people_save_them(read, content):
@@ -79,6 +83,8 @@ def test_decimal_commas(read):
         ("a,b\n", {}, "no rows of numbers"),
         (NAMED.replace("q,0", "q,2"), {}, "line 3, column a holds '2'"),
         (NAMED.replace("r,0,1,1", "r,0,1"), {}, "line 4, column c is empty"),
+        ("name,x,y\nann,n/a,2.5\nbo,3,4\n", {"binary": False}, "line 2, column x"),
+        ("ann,,2.5\nbo,3,4\ncy,5,4\n", {"binary": False}, "line 1, column 2"),
         ("1,?,0\n" + CLEAN, {}, "line 1"),
         (NAMED, {"columns": ["d"]}, "no column 'd'"),
         (b"PK\x03\x04\x00\x00\x00", {}, "not a text file"),

@@ -127,7 +127,7 @@ def test_code_runs_only_when_the_user_names_it(cli, tmp_path):
 
 
 def test_the_trusted_core_loads_no_oracle_and_no_solver():
-    script = "import sys, clusterproof.verify.recheck.saved, clusterproof.verify.recheck.run; print(*sys.modules)"
+    script = "import sys; from clusterproof.verify.recheck import run, saved; print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stdout
     assert "clusterproof.verify.recheck.replay" in loaded
     assert not [name for name in loaded.split() if "oracles" in name or name in ("z3", "cvc5")]
