@@ -179,7 +179,13 @@ class WithBucket(Overlapping):
             **super().promises(state),
         }
 
-    def after_split(self, state: Clusters, p: Value) -> Named:
+    def at_start(self) -> Named:
+        holds, x = self.start().holds, self.point
+        own = every(self.n, lambda v: implies(self.has(v, x), holds(v, x)))
+        rest = either(holds(self.n, x), some(self.n, lambda v: self.has(v, x)))
+        return {"a point is with its variables, or else in the bucket": both(own, rest)}
+
+    def on_split(self, state: Clusters, p: Value) -> Named:
         after, x = self.split(state, p).holds, self.point
         kept = every(
             state.size,
@@ -192,7 +198,7 @@ class WithBucket(Overlapping):
             "its own points go into the bucket": implies(state.holds(p, x), saved),
         }
 
-    def after_merge(self, state: Clusters, p: Value, q: Value) -> Named:
+    def on_merge(self, state: Clusters, p: Value, q: Value) -> Named:
         after, x = self.merge(state, p, q).holds, self.point
         kept, gone = _kept_and_gone(state, p, q)
 

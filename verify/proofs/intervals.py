@@ -88,7 +88,7 @@ class ClusterIntervals(Machine[State]):
         )
 
     def split(self, state: State, p: Value) -> State:
-        """Halve a block. That nothing else is ever split is proved in `after_split`."""
+        """Halve a block. That nothing else is ever split is proved in `on_split`."""
         size, at, first, last, to_go, total = state
         middle, hit = first(p) + (_length(state, p) + 1) // 2, self.label(last(p))
         return self.state(
@@ -139,7 +139,7 @@ class ClusterIntervals(Machine[State]):
             "the halvings to go add up": both(total(0) == 0, every(k, summed)),
         }
 
-    def after_split(self, state: State, p: Value) -> Named:
+    def on_split(self, state: State, p: Value) -> Named:
         _, at, first, last, to_go, _ = state
         hit = self.label(last(p))
         between = every(self.m, lambda x: (at(x) == p) == both(first(p) <= x, x <= last(p)))

@@ -79,11 +79,14 @@ class Machine(ABC, Generic[State]):
     @abstractmethod
     def bound(self) -> Value: ...
 
-    def after_split(self, state: State, p: Value) -> Named:
-        """Stepping stones: facts about a legal split, which are proved and then used."""
+    def at_start(self) -> Named:
+        """Stepping stones: facts that are proved in turn, and then used to prove the invariant."""
         return {}
 
-    def after_merge(self, state: State, p: Value, q: Value) -> Named:
+    def on_split(self, state: State, p: Value) -> Named:
+        return {}
+
+    def on_merge(self, state: State, p: Value, q: Value) -> Named:
         return {}
 
     def promises(self, state: State) -> Named:
@@ -128,30 +131,35 @@ class Machine(ABC, Generic[State]):
         """The step relation: for an arbitrary request, when it is legal and where it leads."""
         p, q = self.new.constant("p"), self.new.constant("q")
         return {
-            "split": (self.may_split(state, p), self.split(state, p), self.after_split(state, p)),
+            "split": (self.may_split(state, p), self.split(state, p), self.on_split(state, p)),
             "merge": (
                 self.may_merge(state, p, q),
                 self.merge(state, p, q),
-                self.after_merge(state, p, q),
+                self.on_merge(state, p, q),
             ),
         }
 
     def argument(self) -> Iterator[Obligation]:
         premises, first, state = self.premises(), self.start(), self.arbitrary()
         known = self.invariant(state)
-        for name, goal in self.invariant(first).items():
-            yield Obligation(f"at the start, {name}", goal, {}, premises)
+
+        def reaching(when: str, after: State, given: Named, stones: Named) -> Iterator[Obligation]:
+            for name, goal in stones.items():
+                yield Obligation(f"{when}, {name}", goal, given, premises)
+                given = {**given, name: goal}
+            for name, goal in self.invariant(after).items():
+                yield Obligation(f"{when}, {name}", goal, given, premises)
+
+        yield from reaching("at the start", first, {}, self.at_start())
         within = self.rank(first) <= self.bound()
         yield Obligation("the ranking starts within the bound", within, {}, premises)
         for request, (legal, after, stones) in self.steps(state).items():
             before = {**known, f"the {request} is legal": legal}
-            for name, goal in stones.items():
-                yield Obligation(f"in a {request}, {name}", goal, before, premises)
-                before = {**before, name: goal}
-            for name, goal in self.invariant(after).items():
-                yield Obligation(f"after a {request}, {name}", goal, before, premises)
+            yield from reaching(f"on a {request}", after, before, stones)
             falls = self.rank(after) < self.rank(state)
-            yield Obligation(f"a {request} lowers the ranking", falls, before, premises)
+            yield Obligation(
+                f"a {request} lowers the ranking", falls, {**before, **stones}, premises
+            )
         consequences = {"the ranking is never negative": self.rank(state) >= 0}
         for name, goal in {**consequences, **self.promises(state)}.items():
             yield Obligation(name, goal, known, premises, self.lemmas(state))

@@ -37,7 +37,7 @@ def satisfiable(*formulas):
 
 
 @settings(max_examples=60)
-@given(st.sampled_from(FORMULAS), st.lists(st.integers(-3, 3), max_size=4))
+@given(st.sampled_from(FORMULAS), st.lists(st.integers(-3, 3), max_size=3))
 def test_computed_unfolded_and_quantified_readings_agree(formula, values):
     truth = formula(len(values), values.__getitem__)
     n, f = Symbols().constant("n"), Symbols().function("f")

@@ -12,7 +12,9 @@ from clusterproof.verify.solver import GaveUp, Model, Term
 
 
 def search(encoder: Encoder, tally: Tally) -> None:
-    tally.oracle, tally.cases = "smt", None
+    if tally.question.oracle == "auto":
+        tally.notes.append("No engine that runs the learner's code can finish at this size.")
+    tally.oracle, tally.cases, tally.instances = "smt", None, 0
     module = splitting if encoder in ("halving", "split tree") else deleting
     tally.trusted.append(f"z3, and the encoding of {module.TRUSTED[encoder]}")
     for encoding in module.encodings(encoder, tally):

@@ -12,7 +12,7 @@ import z3
 from clusterproof.algorithms import Merge, Proposal, Request, Split
 from clusterproof.algorithms.errors import PastLimit
 from clusterproof.algorithms.model import legal_requests
-from clusterproof.algorithms.partitions import bits
+from clusterproof.algorithms.partitions import bits, members
 from clusterproof.algorithms.shapes import RestartRule
 from clusterproof.verify.oracles.smt.choice import Encoder
 from clusterproof.verify.oracles.smt.rows import Meets, OnRows, holding
@@ -102,15 +102,23 @@ class Disjoint(OnRows):
                 alike[v].setdefault(own[:number], []).append(x)
         self._groups = [{before: self.meets(rows) for before, rows in g.items()} for g in alike]
         self._patterns = {own: any_of(rows) for own, rows in patterns.items()}
+        impure = [self.several(self.meets(members(column))) for column in columns]
         self.rounds: list[Round] = []
         going_on = self.session.constant(True)
         live: Sequence[Term] = [going_on] * len(columns)
         while True:
             split = self._add_round(live, going_on)
             going_on = any_of(split)
+            live = [z3.And(going_on, a, z3.Not(b)) for a, b in zip(live, split, strict=True)]
+            # Each split has deleted another impure column. Said outright, this spares the solver
+            # from trying them in every order.
+            deleted = [(z3.And(z3.Not(a), b), 1) for a, b in zip(live, impure, strict=True)]
+            self.solver.add(z3.Implies(going_on, self.session.at_least(deleted, len(self.rounds))))
+            self.solver.add(
+                *(z3.Or(z3.Not(going_on), a, b) for a, b in zip(live, impure, strict=True))
+            )
             if self.example(going_on) is None:
                 break
-            live = [z3.And(going_on, a, z3.Not(b)) for a, b in zip(live, split, strict=True)]
 
     def crowded(self, most: int) -> Term:
         return self.session.any_of(self.more_than(most, each.clusters) for each in self.rounds)

@@ -177,6 +177,7 @@ def test_auto_runs_the_code_when_it_can():
 def test_auto_turns_to_the_encoding_when_it_cannot(learner, concepts, options):
     result = worst_case(learner, concepts, **options)
     assert (result.verdict, result.oracle) == ("verified", "smt")
+    assert "instances" not in result.scope
     assert result.trusted
 
 
