@@ -1,0 +1,84 @@
+"""The cells of a sweep, arranged as curves over one size parameter."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any
+
+from clusterproof.reports import wording
+from clusterproof.reports.records import Result
+
+_SIZES = ("m", "n", "side")
+_LARGEST = 10**300
+
+
+@dataclass(frozen=True)
+class Series:
+    """The cells that ask one question and differ only in size, smallest first."""
+
+    subject: str
+    fixed: str
+    """The other parameters that the sweep varies, as `k=2`."""
+    cells: list[Result]
+
+
+def cells_of(results: Iterable[Result]) -> Iterator[Result]:
+    """The results, at any depth, that give a number of requests or a bound on it."""
+    for result in results:
+        if below := list(cells_of(result.parts)):
+            yield from below
+        elif wording.figure(result):
+            yield result
+
+
+def subject_of(cell: Result) -> str:
+    """The question that opens a cell's scope, without the cell's parameters."""
+    subject = cell.scope.partition(": ")[0].removesuffix(".")
+    for name in cell.parameters:
+        subject = re.sub(rf" ?\b{re.escape(name)}=[^\s,)]*", "", subject)
+    return subject.replace(" ()", "")
+
+
+def is_optimum(cell: Result) -> bool:
+    return cell.oracle == "optimal"
+
+
+def number(value: Any) -> float | None:
+    """A parameter or a bound as a float, if it is a number that an axis can hold."""
+    # Fraction would also read 1e999999999, and take very long over it.
+    if not (digits := re.fullmatch(r"(-?\d{1,300}(?:\.\d{1,300}|/[1-9]\d{0,299})?)…?", str(value))):
+        return None
+    return float(min(Fraction(digits[1]), _LARGEST))
+
+
+def size_parameter(cells: Sequence[Result]) -> str | None:
+    """The parameter to put on the x axis. One that varies is best, and then a size."""
+
+    def rank(name: str) -> tuple[bool, bool, bool, int]:
+        values = {str(cell.parameters[name]) for cell in cells}
+        numeric = all(number(value) is not None for value in values)
+        return len(values) > 1, numeric, name in _SIZES, len(values)
+
+    first = cells[0].parameters if cells else {}
+    shared = [name for name in first if all(name in cell.parameters for cell in cells)]
+    return max(shared, key=rank, default=None)
+
+
+def series_of(cells: Sequence[Result], size: str | None) -> list[Series]:
+    """A series for each question and each combination of the other parameters."""
+    varied = [name for name in varying(cells) if name != size]
+    groups: dict[tuple[str, str], list[Result]] = {}
+    for cell in cells:
+        fixed = {name: cell.parameters[name] for name in varied if name in cell.parameters}
+        groups.setdefault((subject_of(cell), wording.assignments(fixed)), []).append(cell)
+    return [
+        Series(*key, sorted(group, key=lambda cell: number(cell.parameters.get(size or "")) or 0))
+        for key, group in groups.items()
+    ]
+
+
+def varying(cells: Sequence[Result]) -> list[str]:
+    """The parameters that are not the same in all cells."""
+    names = dict.fromkeys(name for cell in cells for name in cell.parameters)
+    return [name for name in names if len({str(c.parameters.get(name)) for c in cells}) > 1]
