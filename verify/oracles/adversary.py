@@ -15,6 +15,7 @@ from clusterproof.verify.inputs.code import blamed
 from clusterproof.verify.inputs.listing import purity_of
 from clusterproof.verify.oracles.question import Match
 from clusterproof.verify.oracles.tally import Lead, Stumble, Tally
+from clusterproof.verify.recheck.images import key_of
 from clusterproof.verify.recheck.referee import Failed, Referee
 from clusterproof.verify.recheck.replay import scripted
 from clusterproof.verify.running.budget import OutOfBudget, tick
@@ -68,7 +69,7 @@ class _Duel:
         referee = Referee(match.learner, match.instance.m, match.max_clusters)
         try:
             state, seen = referee.state("start", match.instance), {}
-            while (key := referee.camera.key(state)) not in seen:
+            while (key := key_of(state)) not in seen:
                 tick()
                 seen[key] = state  # kept alive, as a key may hold the address of a part
                 match.check_length(len(self.moves))

@@ -118,14 +118,14 @@ class _Search:
             raise BadInput(f"a target has {needed} clusters, which max-clusters={cap} cannot state")
         solver, space = Solver(purity, cap), purity.everything
         # Until the last instance, a later one may be harder than any ceiling so far.
-        upper = max(self.value, solver.ceiling(space)) if last else None
+        upper = max(self.value, solver.overlapping.ceiling(space)) if last else None
         first, value = self.result.verdict != "refuted", 0
         try:
             self._at_least(value, upper, bound)
             while not solver.wins(space, value):
                 value += 1
                 self._at_least(value, upper, bound)
-            while not solver.wins_overlapping(space, self.overlapping):
+            while not solver.overlapping.wins(space, self.overlapping):
                 self.overlapping += 1
         except RecursionError:
             raise OutOfBudget("the search is too deep for Python's stack") from None

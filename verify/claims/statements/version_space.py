@@ -52,7 +52,7 @@ def sixth_remains(m: int, space: int) -> bool:
 
 def needs_log_six(m: int, space: int) -> bool:
     too_few = max(q for q in range(m) if 6**q < space.bit_count())
-    return not Solver(_two_clusterings(m)).wins_overlapping(space, too_few)
+    return not Solver(_two_clusterings(m)).overlapping.wins(space, too_few)
 
 
 @cache

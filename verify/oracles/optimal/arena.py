@@ -1,9 +1,11 @@
 """The targets of one instance, arranged for a search over its version spaces."""
 
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import combinations
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from clusterproof.algorithms import Merge, Request, Split
 from clusterproof.algorithms.version_space import Purity
@@ -11,6 +13,18 @@ from clusterproof.verify.running.budget import tick
 
 Atoms = list[list[int]]
 """The points, in groups that no remaining target separates. A group's first point stands for it."""
+
+
+Shape = tuple[int, bytes]
+"""A number of targets, and the label of each atom under each of them."""
+
+
+class Block(NamedTuple):
+    """A set of atoms, one of them, and the targets under which it is pure."""
+
+    points: int
+    seed: int
+    pure: int
 
 
 class Together(dict[int, list[int]]):
@@ -43,10 +57,18 @@ class Arena:
             groups.setdefault(row, []).append(x)
         return list(groups.values())
 
-    def shape(self, space: int) -> Hashable:
-        """The labels of each atom under each target. Spaces of one shape differ only in names,
-        and in how many points each atom holds."""
+    def seeds(self, space: int) -> list[int]:
+        """The first point of each atom."""
+        rows = self._rows(space)
+        return list(map(rows.index, dict.fromkeys(rows)))
+
+    def shape(self, space: int) -> Shape:
+        """Spaces of one shape differ only in names, and in how many points each atom holds."""
         return space.bit_count(), b"".join(dict.fromkeys(self._rows(space)))
+
+    def matrix(self, shape: Shape) -> NDArray[Any]:
+        """The labels of a shape, with a row for each atom."""
+        return np.frombuffer(shape[1], self._labels.dtype).reshape(-1, shape[0])
 
     def pure(self, block: Sequence[int], space: int) -> int:
         """The targets under which a block lies inside one cluster."""

@@ -4,11 +4,14 @@ One of t clusters holds at least m/t points, and its split rules out only the ta
 it is pure. So q requests suffice only if q such sets are pure for all the targets but one.
 """
 
+from collections import defaultdict
+
+from clusterproof.algorithms.partitions import bits
 from clusterproof.verify.oracles.optimal.arena import Arena, maximal
 from clusterproof.verify.running.budget import tick
 
-_MOST_BLOCKS = 20_000
-"""With more blocks than this to list, the bound is not worth its cost."""
+_MOST_WORK = 2**25
+"""If listing the sets takes more intersections than this, the bound is not worth its cost."""
 
 
 class HeavyBlocks:
@@ -17,6 +20,10 @@ class HeavyBlocks:
         self.most = self.losses[0].bit_count()
         self._holding: dict[int, list[int]] = {}
         self._known: dict[tuple[int, int, bool], bool] = {}
+
+    def after_split(self, space: int) -> list[int]:
+        """What a split of the largest cluster may leave, at best. The smallest come first."""
+        return sorted({space & ~loss for loss in self.losses}, key=int.bit_count)
 
     def suffice(self, space: int, requests: int, spare: bool = True) -> bool:
         """Whether so many splits can rule out every target, or with `spare`, all but one."""
@@ -37,20 +44,27 @@ class HeavyBlocks:
 
 
 def _pure_sets(arena: Arena, size: int) -> list[int]:
-    """Sets of targets, such that each block of `size` points is pure only within one of them."""
-    found, visits = [0], 0
-    for x in range(arena.m - size + 1):
-        row = arena.together[x][x:]
-        seen, stack = {arena.everything}, [arena.everything]
-        while stack:
-            tick()
-            if (visits := visits + 1) > _MOST_BLOCKS:
-                return [arena.everything]
-            pure = stack.pop()
-            steps = [pure & step for step in row]
-            if steps.count(pure) >= size:
-                found.append(pure)
-            elif len(steps) - steps.count(0) >= size:
-                stack += (fresh := set(steps) - seen - {0})
-                seen |= fresh
+    """Sets of targets, such that each block of `size` points is pure only within one of them.
+
+    It is enough to take the least intersections of target clusters that have so many points.
+    """
+    owners: defaultdict[int, int] = defaultdict(int)
+    for i, target in enumerate(arena.targets):
+        tick()
+        for cluster in target:
+            if len(cluster) >= size:
+                owners[bits(cluster)] |= 1 << i
+        if len(owners) ** 2 > _MOST_WORK:
+            return [arena.everything]
+    found, seen, stack = [0], set(owners), list(owners)
+    while stack:
+        tick()
+        if len(seen) * len(owners) > _MOST_WORK:
+            return [arena.everything]
+        block = stack.pop()
+        parts = {part for cluster in owners if (part := block & cluster).bit_count() >= size}
+        if len(parts) == 1:
+            found.append(sum(pure for cluster, pure in owners.items() if block & cluster == block))
+        stack += parts - seen
+        seen |= parts
     return found

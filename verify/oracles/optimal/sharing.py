@@ -7,8 +7,8 @@ from collections.abc import Sequence
 from itertools import combinations
 
 from clusterproof.algorithms.partitions import members
-from clusterproof.verify.oracles.optimal.arena import Arena, Atoms
-from clusterproof.verify.oracles.optimal.turn import Block, Turn
+from clusterproof.verify.oracles.optimal.arena import Arena, Atoms, Block, maximal
+from clusterproof.verify.oracles.optimal.turn import Turn
 from clusterproof.verify.running.budget import tick
 
 
@@ -49,13 +49,14 @@ class Sharing:
                 trial[i] |= bit
             for i in () if spare else others:
                 may[i] ^= bit
-        for i, j in combinations(range(len(may)), 2):
-            left = self._merged(trial[i] | trial[j])
-            if not self.turn.good(left):
-                break
-        else:
+        merges = {
+            self._merged(trial[i] | trial[j]): (i, j) for i, j in combinations(range(len(may)), 2)
+        }
+        left = next((left for left in maximal(list(merges)) if not self.turn.good(left)), None)
+        if left is None:
             self.blocks = trial
             return True
+        i, j = merges[left]
         if not self.turn.good(self._merged(may[i] | may[j])):
             return False
         # The two blocks need a point that the trial gave away. Branch on the most useful.

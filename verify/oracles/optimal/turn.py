@@ -6,18 +6,10 @@ enough to cover the points with maximal good blocks whose merges are good.
 """
 
 from collections.abc import Callable
-from typing import NamedTuple
 
-from clusterproof.verify.oracles.optimal.arena import Arena
+from clusterproof.algorithms.partitions import bits
+from clusterproof.verify.oracles.optimal.arena import Arena, Block
 from clusterproof.verify.running.budget import tick
-
-
-class Block(NamedTuple):
-    """A set of atoms, one of them, and the targets under which it is pure."""
-
-    points: int
-    seed: int
-    pure: int
 
 
 class Turn:
@@ -27,12 +19,12 @@ class Turn:
         self,
         arena: Arena,
         space: int,
-        atoms: list[int],
+        seeds: list[int],
         cap: int | None,
         judge: Callable[[int], bool],
     ) -> None:
-        self.together, self.space, self.atoms, self.judge = arena.together, space, atoms, judge
-        self.cap = cap or len(atoms)
+        self.together, self.space, self.seeds, self.judge = arena.together, space, seeds, judge
+        self.cap = cap or len(seeds)
         # A request that rules out no target is a wasted one.
         self._verdicts = {0: True, space: False}
         self._good: list[int] = []
@@ -62,29 +54,10 @@ class Turn:
         """The targets that allow a merge of two blocks."""
         return a.pure & b.pure & self.together[a.seed][b.seed]
 
-    def first_fit(self) -> list[Block] | None:
-        """Disjoint blocks, each grown in turn as far as it stays good, if their merges are good."""
-        blocks: list[Block] = []
-        space, good, free = self.space, self.good, self.atoms
-        while free:
-            tick()
-            if len(blocks) == self.cap:
-                return None
-            row, points, pure, rest = self.together[free[0]], 0, space, []
-            for y in free:
-                if good(space ^ (pure & row[y])):
-                    points, pure = points | 1 << y, pure & row[y]
-                else:
-                    rest.append(y)
-            block, free = Block(points, free[0], pure), rest
-            if not all(good(self.merged(block, other)) for other in reversed(blocks)):
-                return None
-            blocks.append(block)
-        return blocks
-
-    def cover(self, accept: Callable[[list[Block]], bool] = lambda _: True) -> bool:
-        """Whether some cover by maximal good blocks has good merges, and is accepted."""
-        return self._extend([], sum(1 << x for x in self.atoms), accept) is None
+    def cover(self, accept: Callable[[list[Block]], bool] = lambda _: True) -> list[Block] | None:
+        """A cover by maximal good blocks that has good merges, and is accepted."""
+        chosen: list[Block] = []
+        return chosen if self._extend(chosen, bits(self.seeds), accept) is None else None
 
     def _extend(
         self, chosen: list[Block], uncovered: int, accept: Callable[[list[Block]], bool]
@@ -107,8 +80,12 @@ class Turn:
                     culprits |= 1 << position
                     break
             else:
-                blamed = self._extend([*chosen, block], uncovered & ~points, accept)
-                if blamed is None or not blamed >> depth:
+                chosen.append(block)
+                blamed = self._extend(chosen, uncovered & ~points, accept)
+                if blamed is None:
+                    return None
+                chosen.pop()
+                if not blamed >> depth:
                     return blamed
                 if blamed == 1 << depth and depth:
                     self._dead.add(points)
@@ -120,7 +97,7 @@ class Turn:
         if x not in self._around:
             row, space = self.together[x], self.space
             found = [block for block in self._maximal if block.points >> x & 1]
-            steps = sorted({row[y] & space for y in self.atoms}, key=int.bit_count, reverse=True)
+            steps = sorted({row[y] & space for y in self.seeds}, key=int.bit_count, reverse=True)
             self._grow(x, space, steps, found)
             self._around[x] = found
         return self._around[x]
@@ -145,6 +122,6 @@ class Turn:
                 break
             self._grow(x, pure & steps.pop(), steps, found)
         row = self.together[x]
-        block = Block(sum(1 << y for y in self.atoms if row[y] & pure == pure), x, pure)
+        block = Block(sum(1 << y for y in self.seeds if row[y] & pure == pure), x, pure)
         found.append(block)
         self._maximal.append(block)
