@@ -51,7 +51,7 @@ def _overreach(new: Symbols) -> Iterator[Obligation]:
 
 
 def _tie(deep: bool) -> str:
-    most = 1024
+    most = 2**16 if deep else 2**10
     for k in range(2, most + 1):
         if default_alpha(k) != repaired(Fraction(1, k * k)):
             raise Untied(f"the learner's default α at k = {k} is {default_alpha(k)}")

@@ -11,9 +11,8 @@ consistent change of both, so both have its clustering. The axioms are used at j
 from collections.abc import Iterator
 from fractions import Fraction
 from itertools import combinations, product
-from typing import Any
 
-from clusterproof.algorithms.partitions import all_partitions, labels_of, refines
+from clusterproof.algorithms.partitions import Partition, all_partitions, labels_of, refines
 from clusterproof.lowerbounds import nesting
 from clusterproof.verify.proofs.harness import (
     SOLVERS_TRUSTED,
@@ -25,7 +24,15 @@ from clusterproof.verify.proofs.harness import (
     Values,
 )
 from clusterproof.verify.proofs.lemmas import MAXIMUM, running_maximum
-from clusterproof.verify.proofs.logic import Value, below, both, choose, every, implies, negation
+from clusterproof.verify.proofs.logic import (
+    Function,
+    Value,
+    below,
+    both,
+    choose,
+    every,
+    implies,
+)
 from clusterproof.verify.running.budget import tick
 
 FINE, COARSE, STRETCHED, SPLICED = range(4)
@@ -37,7 +44,7 @@ class Setting:
         self.d, self.f = new.function("d", 3, "Real"), new.function("f", 2)
         self.factor = new.constant("factor", "Real")
 
-    def pairs(self, body: Any) -> Value:
+    def pairs(self, body: Function) -> Value:
         return every(self.n, self.n, lambda i, j: implies(i != j, body(i, j)))
 
     def together(self, a: int, i: Value, j: Value) -> Value:
@@ -64,7 +71,7 @@ class Setting:
         return self.pairs(allowed)
 
     def axioms(self) -> Named:
-        def keeps(change: Any, a: int, b: int) -> Value:
+        def keeps(change: Function, a: int, b: int) -> Value:
             applies = both(self.is_distance(a), self.is_distance(b), change(a, b))
             return implies(applies, self.alike(a, b))
 
@@ -151,10 +158,10 @@ def _antichain(new: Symbols) -> Iterator[Obligation]:
 
 def _impossible(new: Symbols) -> Iterator[Obligation]:
     setting = Setting(new)
-    absurd = both(setting.together(FINE, 0, 1), negation(setting.together(COARSE, 0, 1)))
-    return setting.argument(
-        setting.rich(), {"a contradiction: fine joins 0 and 1, and coarse does not": absurd}
-    )
+    # Naming two points shows the solver where richness is contradicted.
+    joined = both(setting.together(COARSE, 0, 1), setting.together(FINE, 0, 1))
+    conclusion = {"so fine puts points 0 and 1 together": joined, "a contradiction": False}
+    return setting.argument(setting.rich(), conclusion)
 
 
 def _overreach(new: Symbols) -> Iterator[Obligation]:
@@ -178,7 +185,7 @@ def _tie(deep: bool) -> str:
     )
 
 
-def _compare(n: int, small: Any, large: Any, seed: int) -> None:
+def _compare(n: int, small: Partition, large: Partition, seed: int) -> None:
     fine, coarse = _distances(n, seed), _distances(n, 3 * seed + 1)
     stretched = nesting.stretched(coarse, fine)
     matrices = fine, coarse, stretched, nesting.spliced(fine, stretched, small)

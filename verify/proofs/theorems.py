@@ -1,8 +1,9 @@
 """Every theorem, by the id of its claim. `recheck` generates the obligations afresh from here."""
 
 from clusterproof.verify.proofs.alpha import ALPHA_INEQUALITY
+from clusterproof.verify.proofs.bucket import THEOREM_4
 from clusterproof.verify.proofs.disjoint import THEOREM_3
-from clusterproof.verify.proofs.disjunctions import THEOREM_2, THEOREM_4
+from clusterproof.verify.proofs.disjunctions import THEOREM_2
 from clusterproof.verify.proofs.intervals import THEOREM_1
 from clusterproof.verify.proofs.kleinberg import IMPOSSIBILITY, THEOREM_3_1
 

@@ -11,8 +11,9 @@ from clusterproof.algorithms.learners.intervals import cluster_intervals
 from clusterproof.lowerbounds import nesting
 from clusterproof.verify import check_claims, solver, worst_case
 from clusterproof.verify.proofs import alpha, proving
+from clusterproof.verify.proofs.bucket import THEOREM_4, WithBucket
 from clusterproof.verify.proofs.disjoint import THEOREM_3, Disjoint
-from clusterproof.verify.proofs.disjunctions import THEOREM_2, THEOREM_4, Overlapping, WithBucket
+from clusterproof.verify.proofs.disjunctions import THEOREM_2, Overlapping
 from clusterproof.verify.proofs.harness import Lemma, Obligation, Symbols, Untied
 from clusterproof.verify.proofs.intervals import THEOREM_1, ClusterIntervals
 from clusterproof.verify.proofs.kleinberg import THEOREM_3_1

@@ -50,9 +50,9 @@ def never_fails() -> Result:
     section=generic.SECTION,
     trusted=ALPHA_INEQUALITY.trusted,
 )
-def alpha_inequality() -> Result:
+def alpha_inequality(deep: bool) -> Result:
     """Decide it in real arithmetic, for k = 1, k = 2 and every real k ≥ 3."""
-    return prove(ALPHA_INEQUALITY)
+    return prove(ALPHA_INEQUALITY, deep)
 
 
 def _until_it_fails() -> Iterator[Result]:
