@@ -70,7 +70,7 @@ def figure(results: Sequence[Result]) -> "Figure":
     from matplotlib.figure import Figure
 
     cells = list(cells_of(results))
-    made = Figure(figsize=(6.4, 3.8))
+    made = Figure(figsize=(5.8, 3.2))
     axes = made.subplots()
     if not cells:
         axes.set_axis_off()
@@ -89,7 +89,7 @@ def figure(results: Sequence[Result]) -> "Figure":
         {n: v for n, v in cells[0].parameters.items() if n not in varied}
     )
     title = ", ".join(filter(None, [subjects.pop() if len(subjects) == 1 else "", constant]))
-    axes.set_title(_wrapped(title, 70), loc="left", fontsize=10)
+    axes.set_title(_wrapped(title, 62), loc="left", fontsize=10)
     _legend(axes, cells, colours)
     return made
 
@@ -193,8 +193,9 @@ def _legend(axes: "Axes", cells: Sequence[Result], colours: dict[str, Any]) -> N
     axes.legend(
         [handle for handle, _ in entries],
         [_wrapped(label, 34) for _, label in entries],
-        loc="upper left",
-        bbox_to_anchor=(1.02, 1),
+        loc="upper center",
+        bbox_to_anchor=(0.5, -0.16),
+        ncols=3 if max((len(label) for _, label in entries), default=0) <= 22 else 2,
         frameon=False,
         fontsize=9,
     )

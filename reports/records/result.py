@@ -108,6 +108,12 @@ class Result(Record, kw_only=True):
         for part in self.parts if self.against is None else [*self.parts, self.against]:
             yield from part.walk()
 
+    def _repr_html_(self) -> str:
+        return Results([self])._repr_html_()
+
+    def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
+        Results([self])._repr_pretty_(printer, cycle)
+
 
 class Results(list[Result]):
     """The results of one command. It is true only when the command would exit with 0."""
@@ -122,3 +128,14 @@ class Results(list[Result]):
 
     def __bool__(self) -> bool:
         return self.exit_code == 0
+
+    def _repr_html_(self) -> str:
+        """How a notebook shows these. The renderer imports this module, and so is loaded late."""
+        from clusterproof.reports.notebook import html
+
+        return html(self)
+
+    def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
+        from clusterproof.reports.notebook import summary
+
+        printer.text(summary(self))

@@ -1,6 +1,7 @@
 """`clusterproof check`."""
 
 from functools import partial
+from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Option
@@ -15,18 +16,34 @@ def command(
     *,
     deep: Annotated[bool, Option("--deep", help="Check wider scopes, which takes longer.")] = False,
     claims: ClaimsFile = None,
+    report: Annotated[
+        Path | None, Option(metavar="DIR", help="Write a site with a page for each claim.")
+    ] = None,
+    ledger: Annotated[
+        Path | None, Option(metavar="FILE", help="Write the verdicts as Markdown, to commit.")
+    ] = None,
     search: SearchOptions,
 ) -> int:
     """Decide claims. Succeeds when each gets its recorded verdict.
 
     Example: clusterproof check 'intervals/*'
     """
+    from clusterproof.algorithms import BadInput
+    from clusterproof.reports.ledger import to_markdown
     from clusterproof.reports.records import Results
     from clusterproof.reports.terminal.results import show_cells, show_claims
     from clusterproof.verify.claims.checking import decide_by_id, listing
-    from clusterproof.verify.cli.searching import deliver, run_jobs
+    from clusterproof.verify.cli.reporting import require_site_folder, write_site
+    from clusterproof.verify.cli.searching import deliver, require_writable, run_jobs, write
     from clusterproof.verify.running.jobs import Job, undecided
 
+    if report is not None:
+        require_site_folder(report)
+    if ledger is not None:
+        require_writable(ledger)
+        others = (claims, report, search.save, search.junit, search.store)
+        if ledger.resolve() in (path.resolve() for path in others if path is not None):
+            raise BadInput(f"--ledger and another option both name {ledger}")
     if claims is None:
         listed = listing(patterns or (), None)
     else:
@@ -36,4 +53,11 @@ def command(
         if not listed.parts:
             return deliver(Results([listed]), search, show_cells)
     jobs = [Job(partial(decide_by_id, claim.id, claims, deep), claim) for claim in listed.parts]
-    return deliver(run_jobs(jobs, search), search, show_claims)
+    results = run_jobs(jobs, search)
+    code = deliver(results, search, show_claims)
+    if ledger is not None:
+        write(ledger, to_markdown(results).encode())
+    if report is not None:
+        file = [] if claims is None else ["--claims", str(claims)]
+        write_site(report, [results], ["--deep"] * deep + file)
+    return code

@@ -1,0 +1,83 @@
+"""How results are grouped and counted, in the site, the ledger and a notebook alike."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+
+from clusterproof.reports import wording
+from clusterproof.reports.records import ClaimRecord, Result
+from clusterproof.reports.records.result import EXIT_CODES, PRECEDENCE
+
+COUNTING = ("worst-case", "optimal")
+"""The ids of the results that count requests."""
+
+
+@dataclass(frozen=True)
+class Profile:
+    """One row of the function × axiom table."""
+
+    function: str
+    axioms: dict[str, Result]
+
+
+def claims_in(results: Iterable[Result]) -> list[tuple[Result, ClaimRecord]]:
+    return [(result, result.claim) for result in results if result.claim is not None]
+
+
+def by_source(results: Iterable[Result]) -> dict[str, dict[str, list[Result]]]:
+    """The claims by source and then by section, each in the order of its first claim."""
+    sources: dict[str, dict[str, list[Result]]] = {}
+    for result, claim in claims_in(results):
+        sections = sources.setdefault(claim.source or "Claims", {})
+        sections.setdefault(claim.section, []).append(result)
+    return sources
+
+
+def surprises(result: Result) -> bool:
+    """Whether this is a claim that did not get its recorded verdict."""
+    return result.claim is not None and result.standing in EXIT_CODES
+
+
+def is_erratum(result: Result) -> bool:
+    """Whether this is a claim that is on record as false, and was refuted again."""
+    return result.claim is not None and result.verdict == "refuted" and not surprises(result)
+
+
+def census(results: Iterable[Result]) -> dict[str, int]:
+    """How many results have each verdict, strongest first."""
+    counts = Counter(result.verdict for result in results)
+    return {verdict: counts[verdict] for verdict in reversed(PRECEDENCE) if counts[verdict]}
+
+
+def leaves(results: Iterable[Result]) -> Iterator[Result]:
+    for result in results:
+        yield from leaves(result.parts) if result.parts else [result]
+
+
+def profiles(results: Sequence[Result]) -> list[Profile]:
+    """The functions that these results put to axioms.
+
+    A claim gives a row if it has one part for each of several axioms, all on one function.
+    """
+    rows: list[Profile] = []
+    loose: dict[str, dict[str, Result]] = {}
+    for result in results:
+        if result.claim is not None:
+            axioms = {part.id: part for part in result.parts if _is_axiom(part)}
+            functions = set(map(_function, result.parts))
+            if len(axioms) == len(result.parts) > 1 and len(functions) == 1:
+                rows.append(Profile(functions.pop(), axioms))
+        elif _is_axiom(result):
+            name = f"{_function(result)} {wording.assignments(result.parameters)}".strip()
+            loose.setdefault(name, {})[result.id] = result
+    return rows + [Profile(*row) for row in loose.items()]
+
+
+def _is_axiom(result: Result) -> bool:
+    return result.id not in ("", *COUNTING) and not wording.figure(result)
+
+
+def _function(result: Result) -> str:
+    """The scope of a result on an axiom opens with the function."""
+    return re.split(r": |, | \w+=", result.scope)[0]

@@ -1,0 +1,1 @@
+"""Results as a static site, which works offline from a file."""

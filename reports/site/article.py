@@ -1,0 +1,153 @@
+"""What one page shows: a claim, or the other results of one file."""
+
+import re
+from base64 import b64encode
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from clusterproof.reports import wording
+from clusterproof.reports.outline import COUNTING, leaves, profiles
+from clusterproof.reports.plot import plot
+from clusterproof.reports.records import Result, Verdict, overall
+from clusterproof.reports.records.base import Record, kind_of
+from clusterproof.reports.series import cells_of, series_of, size_parameter, subject_of
+from clusterproof.reports.tables import Table, axiom_table, evidence_tables, part_tables
+
+MOST_EXHIBITS = 24
+
+_TITLES = {
+    "example": "Example",
+    "proof": "Proof",
+    "reach": "Range",
+    "run": "Run",
+    "strategy": "Strategy",
+    "violation": "Counterexample",
+}
+
+
+@dataclass(frozen=True)
+class Exhibit:
+    """A piece of evidence, and the result that it belongs to."""
+
+    result: Result
+    evidence: Record
+    anchor: str
+
+    @property
+    def kind(self) -> str:
+        return kind_of(self.evidence)
+
+    @property
+    def title(self) -> str:
+        return _TITLES[self.kind]
+
+    @property
+    def subtitle(self) -> str:
+        result = self.result
+        name = "" if result.claim or result.id in COUNTING else result.id
+        at = "" if self.kind == "proof" else wording.assignments(result.parameters)
+        return ", ".join(filter(None, [name, at]))
+
+    @cached_property
+    def tables(self) -> list[Table]:
+        return evidence_tables(self.evidence)
+
+
+@dataclass(frozen=True)
+class Plot:
+    caption: str
+    svg: bytes
+
+    @property
+    def source(self) -> str:
+        return f"data:image/svg+xml;base64,{b64encode(self.svg).decode()}"
+
+
+class Article:
+    """`name` is the stem of the page's files. A notebook's article has none, and no links."""
+
+    def __init__(self, results: Sequence[Result], most: int = MOST_EXHIBITS) -> None:
+        self.results, self.name = results, ""
+        self.only = results[0] if len(results) == 1 else None
+        self.verdict: Verdict = overall(result.verdict for result in results)
+        self.leaves = list(leaves(results))
+        self.tables = [] if self.only is self.leaves[0] else part_tables(results)
+        self.axioms = axiom_table(rows) if (rows := profiles(results)) else None
+        ranked = _ranked(results)
+        self.exhibits = [Exhibit(*pair, f"evidence-{i}") for i, pair in enumerate(ranked[:most], 1)]
+        self.left_out = len(ranked) - len(self.exhibits)
+        self._rows = {id(leaf): f"part-{i}" for i, leaf in enumerate(self.leaves, 1)}
+
+    @property
+    def title(self) -> str:
+        first = self.results[0]
+        if first.claim is not None:
+            return first.id
+        if self.axioms is not None:
+            return f"Axioms of {self.axioms.rows[0][0].text.split(' ')[0]}"
+        return subject_of(self.leaves[0]) or first.id
+
+    @property
+    def oracles(self) -> list[str]:
+        return list(dict.fromkeys(o for r in self.results for o in r.oracle.split(", ")))
+
+    @property
+    def trusted(self) -> list[str]:
+        return list(dict.fromkeys(item for r in self._everything for item in r.trusted))
+
+    @property
+    def notes(self) -> list[str]:
+        return list(dict.fromkeys(note for r in self._everything for note in r.notes))
+
+    @cached_property
+    def plots(self) -> list[Plot]:
+        """One for each class and each thing counted, where there are three sizes or more."""
+        groups: dict[tuple[str, str], list[Result]] = {}
+        for cell in cells_of(self.results):
+            if cell.parameters:
+                on = re.search(r" on ([^\s,]+)", subject_of(cell))
+                groups.setdefault((cell.count, on[1] if on else ""), []).append(cell)
+        plots = []
+        for (count, name), cells in groups.items():
+            size = size_parameter(cells)
+            if size and any(len(series.cells) > 2 for series in series_of(cells, size)):
+                caption = f"{count.title()} against {size}{name and ' on '}{name}"
+                plots.append(Plot(caption, plot(cells, "svg")))
+        return plots
+
+    def row_of(self, result: Result) -> str:
+        return self._rows[id(next(leaves([result])))]
+
+    def anchor_of(self, result: Result) -> str:
+        """Where a link to a result leads: its evidence, or else its scope."""
+        return self.exhibit_of(result) or (self.row_of(result) if self.tables else "main")
+
+    def exhibit_of(self, result: Result) -> str | None:
+        """The anchor of a result's evidence, if the page draws it."""
+        return next((e.anchor for e in self.exhibits if e.evidence in result.evidence), None)
+
+    @cached_property
+    def _everything(self) -> list[Result]:
+        return [part for result in self.results for part in result.walk()]
+
+
+def _ranked(results: Sequence[Result]) -> list[tuple[Result, Record]]:
+    """All the evidence: a claim's own, then the first failures, then the longest runs."""
+    pairs = [
+        (part, evidence)
+        for result in results
+        for part in result.walk()
+        for evidence in part.evidence
+        # A summary repeats the witness of the part that decides it.
+        if not any(evidence in below.evidence for below in part.parts)
+    ]
+
+    def rank(pair: tuple[Result, Record]) -> tuple[bool, bool, bool, int]:
+        part, evidence = pair
+        own = len(results) == 1 and evidence in results[0].evidence
+        refuted = part.verdict == "refuted"
+        length = 0 if refuted else part.value or part.lower or 0
+        return not own, not refuted, kind_of(evidence) == "strategy", -length
+
+    return sorted(pairs, key=rank)

@@ -1,0 +1,25 @@
+"""What each verdict means, and how each oracle works, for a reader who has only the site."""
+
+VERDICTS = {
+    "proved": "It holds at every size. A solver discharged each obligation of a proof.",
+    "verified": "It holds for every input within the scope. Nothing is said of larger sizes.",
+    "tested": "Sampling found nothing against it. That is evidence, and no proof.",
+    "unknown": "A budget ran out, or no case met the premise. Nothing is claimed.",
+    "refuted": "A counterexample or a completed search shows that it fails.",
+}
+
+ORACLES = {
+    "exhaustive": "Runs the learner on every target and every order of legal requests.",
+    "split-rule": "Covers every target through the tree of splits, since the order of requests "
+    "does not change what a split rule costs.",
+    "restart-rule": "Branches on every split, with all possible merges made before each.",
+    "smt": "Leaves the target, the requests and any data to a solver.",
+    "random": "Samples targets and requests from a fixed seed, so it gives only a lower bound.",
+    "optimal": "Solves the game between learner and user, by minimax over version spaces.",
+    "enumeration": "Lists every case in the scope, and tests each.",
+    "construction": "Builds a known family of instances, and plays it on the learner.",
+    "symbolic": "Runs the function on symbolic numbers, and follows every outcome of each "
+    "comparison.",
+    "sampling": "Draws inputs and changes from a fixed seed, and shrinks any that fail.",
+    "z3": "Shows that the negation of each obligation has no model.",
+}

@@ -1,0 +1,214 @@
+"""Where the points of an instance go, and the shape of a cluster among them.
+
+Shapes are SVG path data. On a line, a circle or a bit table, each cluster takes a lane beside the
+points, so that clusters with gaps and clusters that overlap can be told apart.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import groupby
+from math import cos, pi, sin
+from typing import Any
+
+from clusterproof.reports.records import InstanceRecord
+
+Point = tuple[float, float]
+
+MOST_POINTS, MOST_BITS = 256, 64
+_LANE = 17
+
+
+@dataclass(frozen=True)
+class Shape:
+    """`body` covers just the cluster's points, and `thread` joins its pieces."""
+
+    body: str
+    thread: str = ""
+
+
+class Layout(ABC):
+    kind: str
+    radius: float
+    thickness: float
+    bits: Sequence[Sequence[int]] = ()
+
+    def __init__(self, m: int) -> None:
+        self.m = m
+
+    @abstractmethod
+    def place(self, x: int) -> Point: ...
+
+    @abstractmethod
+    def shapes(self, clusters: Sequence[Sequence[int]]) -> list[Shape]:
+        """One for each of the clusters, which are sorted and not empty."""
+
+    @abstractmethod
+    def size(self) -> Point:
+        """The room that the points and all the shapes so far need."""
+
+    def label(self, x: int) -> Point:
+        """Where the number of a point goes."""
+        across, down = self.place(x)
+        return across, down - self.radius - 9
+
+
+class _Lanes(Layout):
+    lanes = 1
+
+    @abstractmethod
+    def stretch(self, first: int, last: int, lane: int) -> str: ...
+
+    def pieces(self, cluster: Sequence[int]) -> list[tuple[int, int]]:
+        groups = groupby(enumerate(cluster), lambda pair: pair[1] - pair[0])
+        return [(run[0][1], run[-1][1]) for run in (list(group) for _, group in groups)]
+
+    def shapes(self, clusters: Sequence[Sequence[int]]) -> list[Shape]:
+        taken: list[set[int]] = []
+        shapes = []
+        for pieces in map(self.pieces, clusters):
+            first, last = pieces[0][0], pieces[-1][1]
+            span = {x % self.m for x in range(first, last + 1)}
+            lane = next((i for i, used in enumerate(taken) if used.isdisjoint(span)), len(taken))
+            taken[lane : lane + 1] = [span.union(*taken[lane : lane + 1])]
+            body = "".join(self.stretch(*piece, lane) for piece in pieces)
+            shapes.append(Shape(body, self.stretch(first, last, lane) if len(pieces) > 1 else ""))
+        self.lanes = max(self.lanes, len(taken))
+        return shapes
+
+
+class Line(_Lanes):
+    kind = "line"
+
+    def __init__(self, m: int) -> None:
+        super().__init__(m)
+        self.pitch = max(min(44, 704 // m), 11)
+        self.radius = min(11, self.pitch / 2 - 1.5)
+        self.thickness = min(12, self.pitch - 4)
+
+    def place(self, x: int) -> Point:
+        return 22 + x * self.pitch, 36
+
+    def stretch(self, first: int, last: int, lane: int) -> str:
+        return f"M{self.place(first)[0]} {68 + lane * _LANE}H{self.place(last)[0]}"
+
+    def size(self) -> Point:
+        return self.place(self.m - 1)[0] + 22, 68 + self.lanes * _LANE
+
+
+class BitTable(_Lanes):
+    kind, radius, thickness = "bits", 10, 12
+
+    def __init__(self, bits: Sequence[Sequence[int]]) -> None:
+        super().__init__(len(bits))
+        self.bits = bits
+        self.left = 68 + 22 * len(bits[0])
+
+    def place(self, x: int) -> Point:
+        return self.left - 12, 40 + x * 25
+
+    def label(self, x: int) -> Point:
+        return 14, self.place(x)[1]
+
+    def stretch(self, first: int, last: int, lane: int) -> str:
+        return f"M{self.left + 22 + lane * _LANE} {self.place(first)[1]}V{self.place(last)[1]}"
+
+    def size(self) -> Point:
+        return self.left + 26 + self.lanes * _LANE, self.place(self.m - 1)[1] + 18
+
+
+class Circle(_Lanes):
+    kind, thickness = "circle", 9
+
+    def __init__(self, m: int) -> None:
+        super().__init__(m)
+        self.ring = max(110, 2 * m)
+        self.radius = min(11, pi * self.ring / m - 1.5)
+
+    def place(self, x: int) -> Point:
+        return self._at(x, self.ring)
+
+    def label(self, x: int) -> Point:
+        return self._at(x, self.ring + self.radius + 11)
+
+    def pieces(self, cluster: Sequence[int]) -> list[tuple[int, int]]:
+        first, *rest = pieces = super().pieces(cluster)
+        if rest and first[0] == 0 and rest[-1][1] == self.m - 1:  # one arc over the top
+            return [*rest[:-1], (rest[-1][0], first[1] + self.m)]
+        return pieces
+
+    def stretch(self, first: int, last: int, lane: int) -> str:
+        radius = round((self.ring - 26) * 0.85**lane, 1)
+        (x0, y0), (x1, y1) = self._at(first, radius), self._at(last, radius)
+        large = int(2 * (last - first) > self.m)
+        return f"M{x0} {y0}h0A{radius} {radius} 0 {large} 1 {x1} {y1}"
+
+    def size(self) -> Point:
+        return 2 * self.ring + 68, 2 * self.ring + 68
+
+    def _at(self, x: int, radius: float) -> Point:
+        return around(x, self.m, radius, self.ring + 34)
+
+
+class Grid(Layout):
+    """Points in the plane, evenly spaced in the order of each coordinate."""
+
+    kind, radius, thickness = "grid", 10, 32
+
+    def __init__(self, rows: Sequence[Sequence[float]]) -> None:
+        super().__init__(len(rows))
+        xs, ys = sorted({x for x, _ in rows}), sorted({y for _, y in rows}, reverse=True)
+        self.places = [(26 + 46 * xs.index(x), 36 + 50 * ys.index(y)) for x, y in rows]
+
+    def place(self, x: int) -> Point:
+        return self.places[x]
+
+    def label(self, x: int) -> Point:
+        return self.places[x][0], self.places[x][1] - 24
+
+    def shapes(self, clusters: Sequence[Sequence[int]]) -> list[Shape]:
+        return list(map(self._shape, clusters))
+
+    def size(self) -> Point:
+        return max(x for x, _ in self.places) + 26, max(y for _, y in self.places) + 26
+
+    def _shape(self, cluster: Sequence[int]) -> Shape:
+        own = [self.places[x] for x in cluster]
+        (left, *_, right), (top, *_, bottom) = (sorted(2 * axis) for axis in zip(*own, strict=True))
+        if sum(left <= x <= right and top <= y <= bottom for x, y in self.places) == len(own):
+            return Shape(f"M{left} {top}H{right}V{bottom}H{left}Z")
+        spots = [f"{x} {y}" for x, y in own]
+        return Shape("".join(f"M{spot}h0" for spot in spots), "M" + "L".join(spots))
+
+
+def layout_of(instance: InstanceRecord) -> Layout | None:
+    """The layout that suits an instance's class and data, or None if it is too large to draw."""
+    m, data = instance.m, instance.data
+    if not 0 < m <= MOST_POINTS:
+        return None
+    if instance.source == "half-circles":
+        return Circle(m)
+    if is_matrix(data) and len(data) == m:
+        binary = all(value in (0, 1) for row in data for value in row)
+        planar = len(data[0]) == 2 and len(set(map(tuple, data))) == m
+        if planar and (instance.source == "rectangles" or not binary):
+            return Grid(data)
+        if binary and len(data[0]) <= MOST_BITS:
+            return BitTable(data)
+    return Line(m)
+
+
+def is_matrix(rows: Any) -> bool:
+    """Whether these are rows of numbers, all of one length that is not zero."""
+    return (
+        isinstance(rows, list)
+        and all(isinstance(row, list) and row for row in rows)
+        and len(set(map(len, rows))) == 1
+        and all(isinstance(value, int | float) for row in rows for value in row)
+    )
+
+
+def around(x: int, n: int, radius: float, centre: float) -> Point:
+    """Point x of n, clockwise from the top of a circle."""
+    angle = 2 * pi * (x + 0.5) / n
+    return round(centre + radius * sin(angle), 1), round(centre - radius * cos(angle), 1)

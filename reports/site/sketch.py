@@ -1,0 +1,102 @@
+"""The two inputs of a broken axiom, as points with their clusters."""
+
+from dataclasses import dataclass, field
+from itertools import combinations
+
+from clusterproof.reports.changes import row_names
+from clusterproof.reports.records.base import Clusters
+from clusterproof.reports.records.violation import Rows, Violation
+from clusterproof.reports.site.lattice import outline
+from clusterproof.reports.site.layouts import Point, around
+from clusterproof.reports.tables import differs
+
+SIDE = 260
+_MOST_ON_A_CIRCLE, _MOST_WITH_EDGES, _MOST_SCATTERED = 16, 5, 2000
+
+
+@dataclass(frozen=True)
+class Edge:
+    start: Point
+    end: Point
+    text: str
+    changed: bool
+
+    @property
+    def label(self) -> Point:
+        """Off the middle, where the diagonals of a square cross."""
+        (x0, y0), (x1, y1) = self.start, self.end
+        along = (
+            0.3 if abs(x0 + x1 - SIDE) + abs(y0 + y1 - SIDE) < 1 and x0 != x1 and y0 != y1 else 0.5
+        )
+        return round(x0 + along * (x1 - x0), 1), round(y0 + along * (y1 - y0), 1)
+
+
+@dataclass(frozen=True)
+class Sketch:
+    places: list[Point]
+    names: list[str]
+    labels: list[int]
+    """The cluster of each point. A cluster's number is the same in both sketches if it can be."""
+    outlines: dict[int, str] = field(default_factory=dict)
+    edges: list[Edge] = field(default_factory=list)
+
+
+def sketches_of(violation: Violation) -> list[Sketch]:
+    """Both inputs, or neither if they cannot be drawn."""
+    inputs = violation.input, violation.changed_input
+    names, origins = row_names(violation), [list(range(len(violation.input))), violation.origins]
+    outputs = [
+        sorted(clusters, key=lambda cluster: min(order[i] for i in cluster))
+        for clusters, order in zip(
+            (violation.clusters, violation.changed_clusters), origins, strict=True
+        )
+    ]
+    most = max(map(len, inputs))
+    if violation.overwritten:
+        return []
+    if violation.function.takes == "coordinates":
+        if most > _MOST_SCATTERED or any(len(rows[0]) > 2 for rows in inputs):
+            return []
+        places = _scattered(inputs)
+        return [Sketch(places[i], names[i], _labels(outputs[i])) for i in (0, 1)]
+    if most > _MOST_ON_A_CIRCLE:
+        return []
+
+    def sketch(side: int) -> Sketch:
+        rows = inputs[side]
+        # A point keeps its seat when the rows are reordered or some are left out.
+        repeated = len(set(origins[side])) < len(rows)
+        seats, n = (list(range(len(rows))), most) if repeated else (origins[side], most)
+        places = [around(seat, n, 100, SIDE / 2) for seat in seats]
+        pairs = combinations(range(len(rows)), 2) if most <= _MOST_WITH_EDGES else ()
+        edges = [
+            Edge(places[i], places[j], f"{rows[i][j]:.4g}", side == 1 and differs(violation, i, j))
+            for i, j in pairs
+        ]
+        outlines = {
+            label: outline([seats[i] for i in cluster], n, 100, SIDE / 2)
+            for label, cluster in enumerate(outputs[side])
+        }
+        return Sketch(places, names[side], _labels(outputs[side]), outlines, edges)
+
+    return [sketch(0), sketch(1)]
+
+
+def _labels(clusters: Clusters) -> list[int]:
+    labels = {x: label for label, cluster in enumerate(clusters) for x in cluster}
+    return [labels[x] for x in range(len(labels))]
+
+
+def _scattered(inputs: tuple[Rows, Rows]) -> list[list[Point]]:
+    """Both inputs to one scale, which is the same on both axes."""
+    planar = [[(row[0], row[1] if len(row) > 1 else 0) for row in rows] for rows in inputs]
+    xs, ys = zip(*planar[0], *planar[1], strict=True)
+    scale = (SIDE - 48) / (max(max(xs) - min(xs), max(ys) - min(ys)) or 1)
+    across, up = (min(xs) + max(xs)) / 2, (min(ys) + max(ys)) / 2
+    return [
+        [
+            (round(SIDE / 2 + scale * (x - across), 1), round(SIDE / 2 - scale * (y - up), 1))
+            for x, y in points
+        ]
+        for points in planar
+    ]
