@@ -26,7 +26,9 @@ class _Document(Record):
 
 
 def to_json(results: Results) -> bytes:
-    return msgspec.json.encode(_Document(FORMAT, list(results), results.skipped)) + b"\n"
+    text = msgspec.json.encode(_Document(FORMAT, list(results), results.skipped))
+    # Reading it back shows that it will open, and gives equal results the same bytes.
+    return msgspec.json.encode(msgspec.json.decode(text, type=_Document)) + b"\n"
 
 
 def from_json(text: bytes | str) -> Results:

@@ -1,6 +1,7 @@
 import json
 import subprocess
 import sys
+import time
 from pathlib import Path
 
 import pytest
@@ -23,6 +24,11 @@ class Outcome:
         self.code, self.out, self.err = finished.returncode, finished.stdout, finished.stderr
 
     @property
+    def timeless(self):
+        """The results, but for how long they took."""
+        return json.loads(self.out, object_hook=lambda record: record | {"seconds": 0})["results"]
+
+    @property
     def results(self):
         return json.loads(self.out)["results"]
 
@@ -32,6 +38,17 @@ class Outcome:
         assert len(self.err.splitlines()) == 1, self.err
         for word in words:
             assert word in self.err
+
+
+@pytest.fixture
+def wait_for():
+    def wait(condition):
+        deadline = time.monotonic() + 90
+        while not condition():
+            assert time.monotonic() < deadline
+            time.sleep(0.02)
+
+    return wait
 
 
 @pytest.fixture

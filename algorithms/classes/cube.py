@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-from itertools import combinations, product
+from itertools import combinations, islice, product
 
 from clusterproof.algorithms.errors import BadInput, Impossible, PastLimit, flag, whole
 from clusterproof.algorithms.instance import Instance
@@ -72,6 +72,8 @@ class EveryDataSet:
 
     concepts: CubeClass
     n: int
+    share: tuple[int, int] = (0, 1)
+    """Of every `share[1]` sets of rows in turn, take the one at `share[0]`."""
 
     def __iter__(self) -> Iterator[Instance]:
         if self.n > MOST_ENUMERATED:
@@ -81,7 +83,8 @@ class EveryDataSet:
             )
         cube = list(product((0, 1), repeat=self.n))
         for m in range(self.concepts.k, len(cube) + 1):
-            yield from filter(None, map(self.concepts.on, combinations(cube, m)))
+            dealt = islice(combinations(cube, m), self.share[0], None, self.share[1])
+            yield from filter(None, map(self.concepts.on, dealt))
 
     def draw(self, pick: Pick) -> Instance | None:
         """One of the instances, without listing them. Rows are kept while a target remains."""

@@ -1,5 +1,6 @@
 """One result, a sweep, or a list of claims."""
 
+import io
 from collections import Counter
 from collections.abc import Callable, Sequence
 from importlib import import_module
@@ -18,6 +19,8 @@ def show_result(out: Console, result: Result) -> None:
     """The verdict, the figures and the evidence."""
     say(out, badge(result.verdict, len(_INDENT)), result.scope)
     facts = []
+    if optimum := _optimum(result):
+        facts.append(f"the best possible learner takes {optimum}")
     if result.most_clusters is not None:
         facts.append(f"at most {wording.counted(result.most_clusters, 'clusters')} in a proposal")
     facts.append(f"{result.oracle} oracle, {result.seconds:.2f} s")
@@ -25,6 +28,14 @@ def show_result(out: Console, result: Result) -> None:
     for item in result.trusted:
         say(out, _INDENT, f"Trusted: {item}")
     show_evidence(out, result)
+
+
+def as_text(result: Result) -> str:
+    """What `show_result` prints, with no colour."""
+    out = Console(file=io.StringIO(), width=160, color_system=None, force_jupyter=False)
+    with out.capture() as captured:
+        show_result(out, result)
+    return captured.get()
 
 
 def show_cells(out: Console, results: Results) -> None:
@@ -35,6 +46,7 @@ def show_cells(out: Console, results: Results) -> None:
     names = list(dict.fromkeys(name for result in results for name in result.parameters))
     columns: dict[str, Callable[[Result], object]] = {
         "Value": wording.figure,
+        "Optimum": _optimum,
         "Bound": lambda result: result.bound.value if result.bound else "",
         "Clusters": lambda result: result.most_clusters or "",
     }
@@ -103,6 +115,10 @@ def sentence(words: str | None) -> str:
 def _details(out: Console, result: Result, lines: Sequence[str], last: str = "") -> None:
     for line in filter(None, [*lines, sentence(result.reason), *result.notes, last]):
         say(out, _INDENT, line)
+
+
+def _optimum(result: Result) -> str:
+    return "" if result.against is None else wording.figure(result.against) or "unknown"
 
 
 def _census(results: Sequence[Result]) -> str:

@@ -53,7 +53,25 @@ class SearchOptions:
     save: Annotated[Path | None, Option(metavar="FILE", help="Save the results, for recheck.")] = (
         None
     )
+    junit: Annotated[Path | None, Option(metavar="FILE", help="Write JUnit XML, for CI.")] = None
+    jobs: Annotated[
+        int | None, Option(metavar="N", help="Local processes. By default all cores, if it pays.")
+    ] = None
+    scheduler: Annotated[
+        str | None, Option(metavar="ADDRESS", help="Run on the Dask cluster with this scheduler.")
+    ] = None
+    store: Annotated[
+        Path | None, Option(metavar="FILE", help="Keep finished results here, and reuse them.")
+    ] = None
     timeout: Annotated[
         float | None, Option(metavar="SECONDS", help="The time limit for each result.")
     ] = None
     memory: Annotated[int, Option(metavar="MB", help="The memory budget for each result.")] = 4096
+
+
+@dataclass(frozen=True)
+class SweepOptions(SearchOptions):
+    csv: Annotated[Path | None, Option(metavar="FILE", help="Write the table as CSV.")] = None
+    plot: Annotated[
+        Path | None, Option(metavar="FILE", help="Plot the values, as .png, .svg or .pdf.")
+    ] = None

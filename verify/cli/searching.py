@@ -2,7 +2,8 @@
 
 import os
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from pathlib import Path
 
 from rich.console import Console
@@ -11,53 +12,51 @@ from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, T
 from clusterproof.algorithms import BadInput
 from clusterproof.reports import wording
 from clusterproof.reports.files import to_json, write_atomically
+from clusterproof.reports.junit import to_junit
+from clusterproof.reports.plot import plot
 from clusterproof.reports.records import Result, Results
-from clusterproof.reports.terminal.style import console
-from clusterproof.verify.cli.options import SearchOptions
+from clusterproof.reports.spreadsheet import to_csv
+from clusterproof.reports.terminal.style import badge, console, say
+from clusterproof.verify.cli.options import SearchOptions, SweepOptions
 from clusterproof.verify.running.budget import Limits
+from clusterproof.verify.running.execution import Placement, Watcher, execute
 from clusterproof.verify.running.jobs import Job, Outcome, gather
-from clusterproof.verify.running.supervisor import supervise
+
+_PLOT_FORMATS = ("png", "svg", "pdf")
 
 
 def run_jobs(jobs: Sequence[Job], options: SearchOptions) -> Results:
-    """Run jobs under supervision, with progress on standard error if that is a terminal."""
+    return gather(outcomes_of(jobs, options))
+
+
+def outcomes_of(jobs: Sequence[Job], options: SearchOptions) -> list[Outcome]:
+    """Run jobs in workers, with progress on standard error if that is a terminal."""
     limits = Limits(options.timeout, options.memory)
-    if options.save is not None:
-        require_writable(options.save)
-    progress = Progress(
-        BarColumn(),
-        MofNCompleteColumn(),
-        TimeElapsedColumn(),
-        TextColumn("{task.description}", markup=False),
-        console=console(stderr=True),
-        transient=True,
-        disable=not sys.stderr.isatty(),
-    )
-    task = progress.add_task("", total=len(jobs))
-
-    def watch(position: int, outcome: Outcome, final: bool) -> None:
-        progress.advance(task, final)
-        if isinstance(outcome, Result):
-            name = wording.assignments(outcome.parameters) or outcome.id
-            progress.update(
-                task, description=wording.printable(f"{name} {wording.figure(outcome)}")
-            )
-
-    with progress:
-        return gather(supervise(jobs, limits, watch))
+    placement = Placement(options.jobs, options.scheduler, options.store)
+    paths = [path for path, _ in _outputs(options)]
+    for path in paths:
+        require_writable(path)
+    taken = [path.resolve() for path in (*paths, options.store) if path is not None]
+    if len(set(taken)) < len(taken):
+        raise BadInput("two of the output options name the same file")
+    display = _Display()
+    with display.progress:
+        return execute(jobs, limits, placement, display)
 
 
 def deliver(
     results: Results, options: SearchOptions, show: Callable[[Console, Results], None]
 ) -> int:
-    """Save and print the results, and return the exit code."""
-    if options.save is not None:
-        write(options.save, to_json(results))
-    if options.json:
-        sys.stdout.buffer.write(to_json(results))
-        sys.stdout.flush()
-    else:
-        show(console(), results)
+    """Write and print the results, and return the exit code."""
+    try:
+        for path, render in _outputs(options):
+            write(path, render(results))
+    finally:  # a full disk must not cost the answer
+        if options.json:
+            sys.stdout.buffer.write(to_json(results))
+            sys.stdout.flush()
+        else:
+            show(console(), results)
     return results.exit_code
 
 
@@ -76,3 +75,52 @@ def write(path: Path, content: bytes) -> None:
         write_atomically(path, content)
     except OSError as error:
         raise BadInput(f"cannot write {path}: {error.strerror}") from None
+
+
+def _outputs(options: SearchOptions) -> Iterator[tuple[Path, Callable[[Results], bytes]]]:
+    if options.save is not None:
+        yield options.save, to_json
+    if options.junit is not None:
+        yield options.junit, to_junit
+    if isinstance(options, SweepOptions):
+        if options.csv is not None:
+            yield options.csv, to_csv
+        if options.plot is not None:
+            if (kind := options.plot.suffix[1:].lower()) not in _PLOT_FORMATS:
+                raise BadInput(f"the name of the plot must end in .{', .'.join(_PLOT_FORMATS)}")
+            yield options.plot, partial(plot, format=kind)
+
+
+class _Display(Watcher):
+    def __init__(self) -> None:
+        self.progress = Progress(
+            BarColumn(),
+            MofNCompleteColumn(),
+            TimeElapsedColumn(),
+            TextColumn("{task.description}", markup=False),
+            console=console(stderr=True),
+            transient=True,
+            disable=not sys.stderr.isatty(),
+        )
+        self.task = self.progress.add_task("")
+        self.announce = False
+
+    def planned(self, jobs: int, reused: int) -> None:
+        self.progress.update(self.task, total=jobs, completed=reused)
+        self.announce = jobs > 1 and not self.progress.disable
+        if reused:
+            say(self.progress.console, f"Reused {reused} of {jobs} results from the store.")
+
+    def progressed(self, outcome: Outcome, final: bool) -> None:
+        self.progress.advance(self.task, final)
+        if isinstance(outcome, Result):
+            cell = "" if outcome.claim else wording.assignments(outcome.parameters)
+            name = wording.printable(f"{outcome.id} {cell} {wording.figure(outcome)}")
+            self.progress.update(self.task, description=name)
+            if self.announce and final and outcome.verdict == outcome.standing == "refuted":
+                self.announce = False  # the first break of a long sweep is news at once
+                say(
+                    self.progress.console,
+                    badge("refuted"),
+                    f"{cell or outcome.id}: {outcome.reason}",
+                )

@@ -1,14 +1,12 @@
 """Users' Python: loading it by name, calling it with their options, and pointing into it."""
 
 import inspect
-import os
 import sys
-import sysconfig
 import traceback
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from difflib import get_close_matches
-from functools import cache, reduce
+from functools import reduce
 from hashlib import sha256
 from importlib import import_module
 from pathlib import Path
@@ -16,6 +14,7 @@ from types import ModuleType
 from typing import Any
 
 from clusterproof.algorithms import BadInput
+from clusterproof.verify.inputs.places import is_users, located, shown
 
 FILE_MODULE = "clusterproof_user_"
 """The prefix of modules loaded from a path. It keeps `random.py` from shadowing `random`."""
@@ -38,17 +37,17 @@ def load(name: str) -> Any:
 def load_file(path: Path) -> ModuleType:
     """Run a file as a module, once for each content. It can import its neighbours."""
     try:
-        source = path.read_bytes()
+        source = located(path).read_bytes()
     except OSError as error:
         raise BadInput(f"cannot read {path}: {error.strerror}") from None
-    path = path.resolve()
+    path = located(path).resolve()
     name = FILE_MODULE + sha256(bytes(path) + source).hexdigest()[:12]
     if name not in sys.modules:
         _make_importable(path.parent)
         module = sys.modules[name] = ModuleType(name)
         module.__file__ = str(path)
         try:
-            with blamed(f"loading {shown(path)}"):
+            with blamed(f"loading {shown(path)}"), _no_bytecode():
                 exec(compile(source, path, "exec", dont_inherit=True), vars(module))
         except BaseException:
             del sys.modules[name]
@@ -111,7 +110,7 @@ def describe(error: BaseException) -> str:
 def user_line(frames: Iterable[traceback.FrameSummary]) -> str | None:
     """`file:line` of the innermost frame that is neither ours nor a library's."""
     for frame in reversed(list(frames)):
-        if not frame.filename.startswith(_library_prefixes()):
+        if is_users(frame.filename):
             return f"{shown(Path(frame.filename))}:{frame.lineno}"
     return None
 
@@ -122,11 +121,6 @@ def definition_line(function: Any) -> str | None:
     return code and user_line([traceback.FrameSummary(code.co_filename, code.co_firstlineno, "")])
 
 
-def shown(path: Path) -> str:
-    """A path as the user would type it here."""
-    return str(path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path)
-
-
 def suggestion(word: str, known: Iterable[str]) -> str:
     by_case = {name.lower(): name for name in known}
     close = get_close_matches(word.lower(), by_case, n=1)
@@ -134,20 +128,24 @@ def suggestion(word: str, known: Iterable[str]) -> str:
 
 
 def _import(module: str) -> ModuleType:
-    if not module.startswith("clusterproof."):
-        _make_importable(Path.cwd())
     with blamed(f"importing {module or 'a module with no name'}"):
-        return import_module(module)
+        if module.startswith("clusterproof."):
+            return import_module(module)
+        _make_importable(Path.cwd())
+        with _no_bytecode():
+            return import_module(module)
+
+
+@contextmanager
+def _no_bytecode() -> Iterator[None]:
+    """Cached bytecode survives an edit made within the same second, and would then be run."""
+    before, sys.dont_write_bytecode = sys.dont_write_bytecode, True
+    try:
+        yield
+    finally:
+        sys.dont_write_bytecode = before
 
 
 def _make_importable(folder: Path) -> None:
     if str(folder) not in sys.path:
         sys.path.append(str(folder))
-
-
-@cache
-def _library_prefixes() -> tuple[str, ...]:
-    packages = Path(__file__).parents[2]
-    ours = (str(packages / name) for name in ("algorithms", "lowerbounds", "reports", "verify"))
-    installed = map(sysconfig.get_path, ("stdlib", "purelib", "platlib", "scripts"))
-    return ("<frozen", "<string>", *(folder + os.sep for folder in (*ours, *installed)))

@@ -4,13 +4,14 @@ from json import detect_encoding
 from pathlib import Path
 
 from clusterproof.algorithms.errors import BadInput, PastLimit
+from clusterproof.verify.inputs.places import located
 
 MOST_MEGABYTES = 256
 
 
 def read_bytes(path: Path) -> bytes:
     try:
-        with path.open("rb") as file:
+        with located(path).open("rb") as file:
             content = file.read(MOST_MEGABYTES * 2**20 + 1)
     except OSError as error:
         raise BadInput(f"cannot read {path}: {error.strerror}") from None

@@ -7,7 +7,8 @@ many moves at that cost, so no state is skipped and none is visited once for eac
 import gc
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextlib import contextmanager
-from functools import partial
+from functools import partial, reduce
+from operator import or_
 from typing import Any, Protocol
 
 from clusterproof.algorithms.partitions import least, members
@@ -70,7 +71,7 @@ def longest_runs(
 ) -> None:
     """Offer the costliest runs to the tally, or raise `Stumble`."""
     with _few_collections():
-        for batch in batches(match.instance):
+        for batch in batches(match):
             _Search(arena(match, batch, tally), match, batch, tally).run()
             tally.count(len(batch.targets))
             gc.collect(0)
@@ -150,17 +151,20 @@ class _Search:
         """Offer each run that is a record: for its target if that matters, or else for all."""
         if not self.tally.each_target(self.match):
             if (cost := max(layer)) > max(reached, default=-1):
-                node = next(iter(layer[cost].values()))
-                reached[cost] = node.targets
-                self.tally.offer(self._lead(node, least(node.targets), cost))
+                # The first target and the least state, however the targets were batched.
+                nodes = layer[cost].values()
+                reached[cost] = reduce(or_, (node.targets for node in nodes))
+                target = least(reached[cost])
+                ends = [node for node in nodes if node.targets >> target & 1]
+                self.tally.offer(self._lead(ends, target, cost))
             return
-        for cost, nodes in layer.items():
-            for node in nodes.values():
+        for cost, states in layer.items():
+            for node in states.values():
                 if fresh := node.targets & ~reached.get(cost, 0):
                     reached[cost] = reached.get(cost, 0) | fresh
                     for target in members(fresh):
                         tick()
-                        self.tally.offer(self._lead(node, target, cost))
+                        self.tally.offer(self._lead([node], target, cost))
 
     def _look_for_loop(self, layer: _Layer, depth: int) -> None:
         """With a loop the layers never end, and in time every deep run repeats a state."""
@@ -171,16 +175,17 @@ class _Search:
         if len(set(keys)) < len(keys):
             raise self._stumble(node, node.targets)
 
-    def _lead(self, node: _Node, target: int, cost: int, *further: Any) -> Lead:
-        chooser = partial(self._chooser, node, target, further)
+    def _lead(self, ends: list[_Node], target: int, cost: int, *further: Any) -> Lead:
+        chooser = partial(self._chooser, ends, target, further)
         return Lead(self.match, self.batch.targets[target], chooser, cost)
 
-    def _chooser(self, node: _Node, target: int, further: Sequence[Any]) -> Chooser:
+    def _chooser(self, ends: list[_Node], target: int, further: Sequence[Any]) -> Chooser:
+        node = min(ends, key=lambda end: repr(end.key))
         moves = [move for _, move in reversed(_way_back(node, target))]
         return self.arena.chooser([*moves, *further], target)
 
     def _stumble(self, node: _Node, targets: int, *further: Any) -> Stumble:
-        return Stumble(self._lead(node, least(targets), 0, *further))
+        return Stumble(self._lead([node], least(targets), 0, *further))
 
 
 def _way_back(node: _Node, target: int) -> list[tuple[_Node, Any]]:
@@ -190,7 +195,7 @@ def _way_back(node: _Node, target: int) -> list[tuple[_Node, Any]]:
     way: list[tuple[_Node, Any]] = []
     while (here := way[-1][0] if way else node).ways:
         steps = zip(here.ways[::3], here.ways[1::3], here.ways[2::3], strict=True)
-        for parent, move, allowing in steps:
+        for parent, move, allowing in sorted(steps, key=lambda step: repr((step[1], step[0].key))):
             if allowing & bit and parent not in tried:
                 tried.add(parent)
                 way.append((parent, move))

@@ -29,6 +29,16 @@ class Match(Game):
     """A game on the instance at `index` among those that the class yields."""
 
     index: int = 0
+    share: tuple[int, int] = (0, 1)
+    """Which of how many equal runs of the targets to search."""
+
+
+def covered(cases: int, instances: int) -> str:
+    """What an exact search has covered, in words."""
+    number = f"{cases:,}" if cases < 10**15 else f"about 10^{len(str(cases)) - 1}"
+    targets = "the one target" if cases == 1 else f"all {number} targets"
+    among = f" of {instances:,} instances" if instances > 1 else ""
+    return f"{targets}{among}, and every order of legal requests"
 
 
 @dataclass(frozen=True)
@@ -48,6 +58,7 @@ class Question:
     adversary: str | None = None
     examples: int = EXAMPLES
     seed: int = 0
+    share: tuple[int, int] = (0, 1)
 
     def __str__(self) -> str:
         settings = f" ({spelled(self.settings)})" if self.settings else ""

@@ -34,7 +34,8 @@ def auto(tally: Tally) -> None:
         smt = import_module(f"{__package__}.smt")
         if tally.longest is not None or not smt.stands_in(tally.question):
             raise
-        smt.search(tally)
+        if not tally.question.share[0]:  # the first share covers everything
+            smt.search(tally)
 
 
 def _by_shape(tally: Tally) -> None:

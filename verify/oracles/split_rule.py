@@ -53,7 +53,7 @@ def search(match: Match, tally: Tally) -> None:
                 _all_at_once(tree, match, tally)
             else:
                 remembered = cache(parts)
-                for batch in batches(match.instance):
+                for batch in batches(match):
                     _target_by_target(batch, remembered, match, tally)
     except Unsplit as broken:
         target = broken.target or _cutting(broken.cluster, match)
@@ -86,6 +86,8 @@ def _checked(split: Parts, cluster: Cluster) -> list[Cluster]:
 
 
 def _all_at_once(tree: SplitTree, match: Match, tally: Tally) -> None:
+    if match.share[0]:
+        return  # the first share covers every target
     m, targets = match.instance.m, match.instance.targets
     gained, cuts = tree.heaviest(targets.counts, lambda parts: parts - 1, 0)
     _hold_clusters(1 + gained, cut_at(cuts, m), match, tally)

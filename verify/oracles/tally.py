@@ -13,7 +13,8 @@ from clusterproof.reports.wording import counted
 from clusterproof.verify.inputs.classes import measured, measures_of
 from clusterproof.verify.inputs.code import name_of
 from clusterproof.verify.inputs.parameters import plain
-from clusterproof.verify.oracles.question import Match, Question
+from clusterproof.verify.oracles.question import Match, Question, covered
+from clusterproof.verify.oracles.shares import matches_in
 from clusterproof.verify.recheck.replay import Chooser, IllegalRequest, Trace, play
 from clusterproof.verify.running.budget import publish, tick
 
@@ -95,14 +96,13 @@ class Tally:
 
     def matches(self) -> Iterator[Match]:
         """The question's instances in turn. The search may stop between two of them."""
-        for index, instance in enumerate(self.question.family.instances()):
+        for match in matches_in(self.question):
             tick()
             if self._breach is not None and self.question.stop_early:
                 raise Enough
             self.instances += 1
-            match = self.question.match(instance, index)
             if (formula := self.question.formula) is not None:
-                formula.require({*self._variables(match), *measures_of(instance)})
+                formula.require({*self._variables(match), *measures_of(match.instance)})
             yield match
 
     def bound_for(self, match: Match, target: Partition) -> Bound | None:
@@ -125,7 +125,7 @@ class Tally:
     def conclusion(self, *, complete: bool) -> Result:
         """The result once the oracle has returned."""
         if self.longest is None:
-            return replace(self._blank(), reason="no case was searched")
+            return replace(self._blank(), cases=0, reason="no case was searched")
         exact = complete and self.exact
         value = self.longest.cost
         result = self._shown(self.longest, finish=True, maximal=exact)
@@ -139,8 +139,9 @@ class Tally:
         return replace(
             result,
             verdict="refuted" if result.verdict == "refuted" else "verified",
-            scope=self._scope(self.coverage or self._everything()),
+            scope=self._scope(self.coverage or covered(self.cases or 0, self.instances)),
             cases=self.cases,
+            instances=self.instances if self.instances > 1 else None,
             value=value,
             lower=None,
             most_clusters=self.most_clusters,
@@ -207,13 +208,6 @@ class Tally:
             fields |= {"scope": self._scope(self.coverage), "cases": self.cases}
         seconds = perf_counter() - self._started
         return replace(self.question.placeholder, oracle=self.oracle, seconds=seconds, **fields)
-
-    def _everything(self) -> str:
-        cases = self.cases or 0
-        number = f"{cases:,}" if cases < 10**15 else f"about 10^{len(str(cases)) - 1}"
-        targets = "the one target" if cases == 1 else f"all {number} targets"
-        among = f" of {self.instances:,} instances" if self.instances > 1 else ""
-        return f"{targets}{among}, and every order of legal requests"
 
     def _scope(self, coverage: str) -> str:
         return f"{self.question}: {coverage}."

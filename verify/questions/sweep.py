@@ -1,13 +1,15 @@
 """Many results as one."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
 from typing import Any
 
 from msgspec.structs import replace
 
-from clusterproof.reports.records import Result, overall
+from clusterproof.reports.records import Result, Results, overall
 from clusterproof.verify.inputs.parameters import is_sweep, spelled
 from clusterproof.verify.running.budget import Limits
+from clusterproof.verify.running.execution import Placement, execute
 from clusterproof.verify.running.jobs import Job, Outcome, gather, run_here, undecided
 
 
@@ -51,13 +53,31 @@ def answer(
     scope: str,
     stop_early: bool = False,
 ) -> Result:
-    """Run the cells here. A sweep comes back as one result, with a part for each cell."""
+    """Run the cells here."""
+    return as_one(gather(outcomes_of(jobs, limits, stop_early=stop_early)), parameters, scope)
+
+
+def outcomes_of(
+    cells: Sequence[Job],
+    limits: Limits,
+    jobs: int | None = None,
+    scheduler: str | None = None,
+    store: str | Path | None = None,
+    stop_early: bool = False,
+) -> list[Outcome]:
+    """Run jobs for the Python API: in this process, unless an option asks for workers."""
+    if (jobs, scheduler, store) != (None, None, None):
+        return execute(cells, limits, Placement(jobs, scheduler, store))
     outcomes: list[Outcome] = []
-    for outcome in run_here(jobs, limits):
+    for outcome in run_here(cells, limits):
         outcomes.append(outcome)
         if stop_early and isinstance(outcome, Result) and outcome.verdict == "refuted":
             break
-    results = gather(outcomes)
+    return outcomes
+
+
+def as_one(results: Results, parameters: Mapping[str, Any], scope: str) -> Result:
+    """A single cell as it is, or a sweep as one result with a part for each cell."""
     if not is_sweep(parameters):
         return results[0]
     skipped = [f"Skipped {results.skipped} impossible cells."] if results.skipped else []

@@ -1,22 +1,32 @@
 """The most requests that a learner can be made to take."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
+from pathlib import Path
 from typing import Any, get_args
+
+from msgspec import structs
 
 from clusterproof.algorithms.errors import BadInput, whole
 from clusterproof.algorithms.model import Invariant
-from clusterproof.reports.records import Result
+from clusterproof.reports.records import Result, Results
 from clusterproof.reports.records.run import Count
 from clusterproof.verify.inputs.classes import Family, families
 from clusterproof.verify.inputs.parameters import cells
 from clusterproof.verify.oracles.question import EXAMPLES, Question
 from clusterproof.verify.oracles.selection import ORACLES, consult
+from clusterproof.verify.oracles.shares import united
 from clusterproof.verify.oracles.tally import Enough, Stumble, Tally
-from clusterproof.verify.questions.sweep import answer
-from clusterproof.verify.running.budget import DEFAULT_MEMORY, Limits, OutOfBudget, publish
-from clusterproof.verify.running.jobs import Job
+from clusterproof.verify.questions.sweep import as_one, outcomes_of
+from clusterproof.verify.running.budget import (
+    DEFAULT_MEMORY,
+    Limits,
+    OutOfBudget,
+    cut_short,
+    publish,
+)
+from clusterproof.verify.running.jobs import Job, Outcome, gather
 
 
 def worst_case(
@@ -38,6 +48,10 @@ def worst_case(
     adversary: str | None = None,
     examples: int = EXAMPLES,
     seed: int = 0,
+    against: str | None = None,
+    jobs: int | None = None,
+    scheduler: str | None = None,
+    store: str | Path | None = None,
     timeout: float | None = None,
     memory: int = DEFAULT_MEMORY,
     **parameters: Any,
@@ -47,7 +61,8 @@ def worst_case(
     The learner, the class and the user are names or live objects. Other keywords go to the
     class, and `set` to the learner and the user. A `range` or a `list` makes a sweep, whose cells
     are the result's `parts`. `invariant` must hold on every `Transition`. With `stop_early`,
-    the search ends at the first instance that breaks the bound.
+    the search ends at the first instance that breaks the bound. It runs in this process, unless
+    `jobs`, `scheduler` or `store` is given.
     """
     question = Question(
         learner,
@@ -64,15 +79,71 @@ def worst_case(
         examples=examples,
         seed=seed,
     )
-    jobs = jobs_for(question, data, id_column, columns)
-    swept = {**parameters, **question.settings}
-    return answer(jobs, Limits(timeout, memory), swept, f"{question}.", stop_early)
+    run = partial(
+        outcomes_of,
+        limits=Limits(timeout, memory),
+        jobs=jobs,
+        scheduler=scheduler,
+        store=store,
+        stop_early=stop_early,
+    )
+    results = sweep(cells_of(question, data, id_column, columns), against, run)
+    return as_one(results, {**parameters, **question.settings}, f"{question}.")
 
 
-def jobs_for(
+def sweep(
+    questions: Sequence[Question],
+    against: str | None,
+    run: Callable[[Sequence[Job]], list[Outcome]],
+) -> Results:
+    """Answer the cells, each with the optimum beside it if that is asked for."""
+    if against is None:
+        return gather(run(list(map(_job, questions))))
+    first = questions[0]
+    if against != "optimal":
+        raise BadInput(f"a worst case can be put against optimal, and not against {against}")
+    if first.user_name != "paper" or first.count != "requests" or first.stop_early:
+        raise BadInput("the optimum is for the paper's user, and counts all requests of every cell")
+    # The solver is slow to import.
+    from clusterproof.verify.questions import optimal
+
+    optima = (optimal.Question(question.family, question.max_clusters) for question in questions)
+    rivals = [Job(partial(_optimum, cell), cell.placeholder) for cell in optima]
+    outcomes = run([job for pair in zip(map(_job, questions), rivals, strict=True) for job in pair])
+    return gather(
+        [
+            structs.replace(own, against=best)
+            if isinstance(own, Result) and isinstance(best, Result)
+            else own
+            for own, best in zip(outcomes[::2], outcomes[1::2], strict=True)
+        ]
+    )
+
+
+def _optimum(question: Any) -> Result:
+    """The optimum, or why there is none. The learner's own result stands either way."""
+    from clusterproof.verify.questions import optimal
+
+    try:
+        return optimal.decide(question)
+    except BadInput as error:
+        return cut_short(question.placeholder, str(error), 0.0)
+
+
+def _job(question: Question) -> Job:
+    def divide(shares: int) -> list[Job]:
+        return [_job(replace(question, share=(i, shares))) for i in range(shares)]
+
+    exact = question.oracle in ("auto", "exhaustive") and question.adversary is None
+    if not exact or question.stop_early or question.share[1] > 1:
+        return Job(partial(decide, question), question.placeholder)
+    return Job(partial(decide, question), question.placeholder, divide, partial(united, question))
+
+
+def cells_of(
     question: Question, data: Any, id_column: str | None, columns: Sequence[str] | None
-) -> list[Job]:
-    """One job for each cell of a question whose parameters and settings may hold ranges."""
+) -> list[Question]:
+    """Each cell of a question whose parameters and settings may hold ranges."""
     if question.oracle not in ORACLES:
         raise BadInput(f"the oracle must be one of {', '.join(ORACLES)}, not {question.oracle}")
     if question.count not in get_args(Count):
@@ -85,12 +156,11 @@ def jobs_for(
     if sampling != (EXAMPLES, 0) and question.oracle != "random":
         raise BadInput("--examples and --seed apply only to --oracle random")
     source, parameters = question.family.source, question.family.parameters
-    questions = [
+    return [
         replace(question, family=family, settings=settings)
         for family in families(source, parameters, data, id_column, columns)
         for settings in cells(question.settings)
     ]
-    return [Job(partial(decide, cell), cell.placeholder) for cell in questions]
 
 
 def decide(question: Question) -> Result:

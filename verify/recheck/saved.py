@@ -11,14 +11,20 @@ from clusterproof.reports.records.base import kind_of
 from clusterproof.verify.inputs.code import load, load_file
 from clusterproof.verify.inputs.text import read_bytes
 from clusterproof.verify.recheck.findings import Code, Finding, NotAllowed, Wrong
+from clusterproof.verify.running import store
 from clusterproof.verify.running.budget import OutOfBudget
 
 Report = list[tuple[Result, list[Finding]]]
 
 
 def open_saved(path: Path) -> Results:
+    """The results in a file from `--save`, or all those in a store."""
+    content = read_bytes(path)
+    if content.startswith(store.SIGNATURE):
+        with store.opened(path) as kept:
+            return kept.everything()
     try:
-        return from_json(read_bytes(path))
+        return from_json(content)
     except Unreadable as error:
         raise BadInput(f"cannot open {path}: {error}") from None
 

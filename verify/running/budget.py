@@ -19,6 +19,7 @@ from clusterproof.reports.records import Result
 MEGABYTE = 2**20
 DEFAULT_MEMORY = 4096
 INTERRUPTED = "interrupted"
+_STOPPED = "The search stopped: "
 _WEIGH_EVERY = 0.05
 
 
@@ -102,13 +103,21 @@ def attempt(
 def cut_short(best: Result, reason: str, seconds: float) -> Result:
     """What is known of a search that did not finish: a refutation stands, and nothing else."""
     if best.verdict == "refuted":
-        return replace(best, notes=[*best.notes, f"The search stopped: {reason}."], seconds=seconds)
+        return replace(best, notes=[*best.notes, f"{_STOPPED}{reason}."], seconds=seconds)
     return replace(best, verdict="unknown", value=None, reason=reason, seconds=seconds)
+
+
+def was_cut_short(result: Result) -> bool:
+    """Whether more time or memory could have said more."""
+    return any(
+        part.verdict == "unknown" or any(note.startswith(_STOPPED) for note in part.notes)
+        for part in result.walk()
+    )
 
 
 def was_interrupted(result: Result) -> bool:
     """Whether Ctrl-C ended the search behind this result."""
-    return result.reason == INTERRUPTED or f"The search stopped: {INTERRUPTED}." in result.notes
+    return result.reason == INTERRUPTED or f"{_STOPPED}{INTERRUPTED}." in result.notes
 
 
 def tick() -> None:

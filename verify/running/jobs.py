@@ -22,17 +22,34 @@ Outcome = Result | Impossible
 class Job:
     """A search, and the result to show if it says nothing before it is stopped.
 
-    To reach a worker, `search` must pickle: a `partial` of a module's function over plain values.
+    To reach a worker, `search` must pickle. A search that can be divided has `divide(n)`, which
+    gives n jobs, and `unite`, which makes one outcome of theirs.
     """
 
     search: Callable[[], Result]
     placeholder: Result
+    divide: Callable[[int], Sequence["Job"]] | None = None
+    unite: Callable[[Sequence[Outcome]], Outcome] | None = None
+
+    def shares(self, workers: int) -> Sequence["Job"]:
+        return self.divide(workers) if self.divide and workers > 1 else [self]
+
+    def united(self, outcomes: Sequence[Outcome]) -> Outcome:
+        return self.unite(outcomes) if self.unite and len(outcomes) > 1 else outcomes[0]
 
     def run(self, limits: Limits, listener: Callable[[Result], None] | None = None) -> Outcome:
         try:
             return attempt(self.search, self.placeholder, limits, listener)
         except Impossible as reason:
             return reason
+
+
+@dataclass(frozen=True)
+class Parcel:
+    """A job as a pickle, which only the worker that runs it need open."""
+
+    job: bytes
+    placeholder: Result
 
 
 def undecided(id: str, scope: str, **fields: Any) -> Result:

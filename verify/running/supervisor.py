@@ -1,133 +1,188 @@
 """Running jobs in worker processes, so that a hang or a crash still leaves an answer."""
 
-import multiprocessing
+import math
+import os
+import pickle
+import subprocess
 import sys
+import threading
 from collections import deque
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
-from multiprocessing.connection import wait
+from dataclasses import dataclass, field
+from queue import Empty, SimpleQueue
 from time import monotonic
-from typing import Any
+from typing import Any, Protocol
 
 import psutil
 
 from clusterproof.algorithms import BadInput
 from clusterproof.reports.records import Result
 from clusterproof.verify.running.budget import INTERRUPTED, MEGABYTE, Limits, cut_short
-from clusterproof.verify.running.jobs import Job, Outcome
-from clusterproof.verify.running.worker import serve
+from clusterproof.verify.running.jobs import Outcome, Parcel
+from clusterproof.verify.running.provenance import Manifest
 
 GRACE = 1.0
 """Seconds that a worker gets, past its deadline, to stop by itself and write a witness."""
 
 _POLL = 0.05
 
-Watcher = Callable[[int, Outcome, bool], None]
-"""Told of a job's position, its best or final outcome, and whether that is final."""
+# The supervisor decides what Ctrl-C means. -P keeps a user's `random.py` from shadowing `random`.
+_LAUNCH = (
+    "-Pc",
+    "import signal; signal.signal(signal.SIGINT, signal.SIG_IGN); "
+    "from clusterproof.verify.running.worker import serve; serve()",
+)
 
 
-class Worker:
+class Observer(Protocol):
+    """Follows jobs by their positions."""
+
+    def improved(self, position: int, best: Result) -> None: ...
+    def finished(self, position: int, outcome: Outcome, files: Manifest | None) -> None:
+        """`files` are those that the job read, or None if it did not get to its end."""
+
+
+@dataclass(frozen=True)
+class Setup:
+    """How workers start. With `recording` they note the files that they read."""
+
+    limits: Limits
+    recording: bool = False
+    folder: str | None = None
+    paths: Sequence[str] = field(default_factory=lambda: list(sys.path))
+    environment: Mapping[str, str] = field(default_factory=dict)
+
+
+class _Worker:
     """One process, and the job that it is on."""
 
-    def __init__(self, limits: Limits) -> None:
-        self.limits = limits
-        context = multiprocessing.get_context("spawn")  # a fork would race with solver threads
-        self.connection, far_end = context.Pipe()
-        self.process = context.Process(target=serve, args=(far_end,))
-        self.process.start()
-        far_end.close()
-        self.stopped = False
+    def __init__(self, setup: Setup, mail: SimpleQueue[Any], observer: Observer) -> None:
+        self.limits, self.observer = setup.limits, observer
+        self.position: int | None = None
+        self.alive = True
+        self.process = subprocess.Popen(
+            [sys.executable, *_LAUNCH],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            cwd=setup.folder,
+            env=os.environ | dict(setup.environment),
+        )
+        threading.Thread(target=self._relay, args=(mail,), daemon=True).start()
+        self._send((setup.limits, setup.recording, setup.paths))
 
-    def begin(self, position: int, job: Job) -> None:
-        self.position, self.best = position, job.placeholder
-        self.started: float | None = None
-        self.resident = 0
-        self.line: str | None = None
-        with suppress(OSError):  # a worker that has died is noticed by `poll`
-            self.connection.send((job.run, self.limits))
+    def begin(self, position: int, parcel: Parcel) -> None:
+        self.position, self.best = position, parcel.placeholder
+        self.started, self.resident, self.line = math.inf, math.inf, None
+        self._send(parcel.job)
 
-    def poll(self, watcher: Watcher) -> Any:
-        """The job's outcome once there is one, and None until then."""
-        try:
-            if self.connection.poll():
-                kind, content = self.connection.recv()
-                match kind:
-                    case "started":
-                        self.started, self.resident = monotonic(), self._weigh()
-                    case "best":
-                        self.best = content
-                        watcher(self.position, content, False)
-                    case "stuck":
-                        self.line = content
-                    case "done":
-                        return content
-                    case "refused":
-                        raise BadInput(content)
-                    case "crashed":
-                        sys.stderr.write(content)
-                        return self.abandon("clusterproof itself failed; please report this")
-        except (EOFError, OSError):
-            self.process.join(GRACE)
-            return self.abandon(f"the worker died with exit code {self.process.exitcode}")
-        if self.started is None:
-            return None
-        if self.limits.timeout and monotonic() > self.started + self.limits.timeout + GRACE:
+    def receive(self, kind: str, content: Any) -> None:
+        if self.position is None:
+            self.stop()  # only its death has anything to say between jobs
+            return
+        match kind:
+            case "started":
+                self.started, self.resident = monotonic(), self._weigh()
+            case "best":
+                self.best = content
+                self.observer.improved(self.position, content)
+            case "stuck":
+                self.line = content
+            case "done":
+                self._finish(*content)
+            case "refused":
+                raise BadInput(content)
+            case "crashed":
+                sys.stderr.write(content)
+                self.abandon("clusterproof itself failed; please report this")
+            case "died":
+                with suppress(subprocess.TimeoutExpired):
+                    self.process.wait(GRACE)
+                self.abandon(f"the worker died with exit code {self.process.returncode}")
+
+    def enforce_limits(self) -> None:
+        if monotonic() > self.started + (self.limits.timeout or math.inf) + GRACE:
             where = f" while the code at {self.line} was running" if self.line else ""
-            return self.abandon(self.limits.late + where)
+            self.abandon(self.limits.late + where)
         # The margin lets a worker that can stop by itself do so, and keep its witness.
-        if self._weigh() - self.resident > (1.1 * self.limits.memory + 32) * MEGABYTE:
-            return self.abandon(self.limits.heavy)
-        return None
+        elif self._weigh() - self.resident > (1.1 * self.limits.memory + 32) * MEGABYTE:
+            self.abandon(self.limits.heavy)
 
-    def abandon(self, reason: str) -> Result:
+    def abandon(self, reason: str) -> None:
         self.stop()
-        seconds = 0.0 if self.started is None else monotonic() - self.started
-        return cut_short(self.best, reason, seconds)
+        self._finish(cut_short(self.best, reason, max(0.0, monotonic() - self.started)), None)
 
     def stop(self) -> None:
-        self.stopped = True
-        with suppress(psutil.Error):
-            for child in psutil.Process(self.process.pid).children(recursive=True):
-                child.kill()
-        self.process.kill()
-        self.process.join()
-        self.connection.close()
+        if self.alive:
+            self.alive = False
+            with suppress(psutil.Error):
+                for child in psutil.Process(self.process.pid).children(recursive=True):
+                    child.kill()
+            self.process.kill()
+            self.process.wait()
+            with suppress(OSError):
+                assert self.process.stdin is not None
+                self.process.stdin.close()
 
-    def _weigh(self) -> int:
+    def _finish(self, outcome: Outcome, files: Manifest | None) -> None:
+        position, self.position = self.position, None
+        if position is not None:
+            self.observer.finished(position, outcome, files)
+
+    def _send(self, message: Any) -> None:
+        assert self.process.stdin is not None
+        with suppress(OSError):  # a worker that has died is reported by `_relay`
+            pickle.dump(message, self.process.stdin)
+            self.process.stdin.flush()
+
+    def _relay(self, mail: SimpleQueue[Any]) -> None:
+        assert self.process.stdout is not None
+        with self.process.stdout as messages, suppress(EOFError, OSError, pickle.UnpicklingError):
+            while True:
+                mail.put((self, *pickle.load(messages)))
+        mail.put((self, "died", None))
+
+    def _weigh(self) -> float:
         with suppress(psutil.Error):
             return psutil.Process(self.process.pid).memory_info().rss
         return 0
 
 
 def supervise(
-    jobs: Sequence[Job], limits: Limits, watcher: Watcher = lambda *_: None, workers: int = 1
-) -> list[Outcome]:
-    """One outcome a job, in order. After Ctrl-C, each unfinished job is `unknown`."""
-    outcomes: dict[int, Outcome] = {}
-    waiting = deque(enumerate(jobs))
-    busy: list[Worker] = []
-    idle: list[Worker] = []
+    parcels: Mapping[int, Parcel],
+    setup: Setup,
+    observer: Observer,
+    workers: Callable[[], int] = lambda: 1,
+) -> None:
+    """Run jobs in order, on as many processes as `workers()` allows at the time.
+
+    At Ctrl-C, the jobs under way finish with their best results so far, and it is raised again.
+    """
+    waiting = deque(parcels.items())
+    mail: SimpleQueue[Any] = SimpleQueue()
+    pool: list[_Worker] = []
+    checked = monotonic()
     try:
-        while waiting or busy:
-            while waiting and len(busy) < workers:
-                worker = idle.pop() if idle else Worker(limits)
-                worker.begin(*waiting.popleft())
-                busy.append(worker)
-            wait([worker.connection for worker in busy], _POLL)
-            for worker in busy[:]:
-                if (outcome := worker.poll(watcher)) is not None:
-                    outcomes[worker.position] = outcome
-                    busy.remove(worker)
-                    idle += [] if worker.stopped else [worker]
-                    watcher(worker.position, outcome, True)
+        while waiting or any(worker.position is not None for worker in pool):
+            pool = [worker for worker in pool if worker.alive]
+            idle = [worker for worker in pool if worker.position is None]
+            for _ in range(min(len(waiting), workers() - len(pool) + len(idle))):
+                if not idle:
+                    pool.append(_Worker(setup, mail, observer))
+                (idle.pop() if idle else pool[-1]).begin(*waiting.popleft())
+            with suppress(Empty):
+                worker, kind, content = mail.get(timeout=_POLL)
+                worker.receive(kind, content)
+            if monotonic() > checked + _POLL:
+                checked = monotonic()
+                for worker in pool:
+                    if worker.position is not None:
+                        worker.enforce_limits()
     except KeyboardInterrupt:
-        for worker in busy:
-            outcomes.setdefault(worker.position, worker.abandon(INTERRUPTED))
+        for worker in pool:
+            if worker.position is not None:
+                worker.abandon(INTERRUPTED)
+        raise
     finally:
-        for worker in busy + idle:
-            if not worker.stopped:
-                worker.stop()
-    return [
-        outcomes[position] if position in outcomes else cut_short(job.placeholder, INTERRUPTED, 0.0)
-        for position, job in enumerate(jobs)
-    ]
+        for worker in pool:
+            worker.stop()

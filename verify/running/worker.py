@@ -1,50 +1,54 @@
-"""The process that runs users' code for the command line, and streams what it finds."""
+"""The process that runs jobs for a supervisor, and streams what it finds.
+
+Messages are pickles on its standard input and output, which it takes out of users' reach.
+"""
 
 import os
-import signal
+import pickle
 import sys
 import threading
 import traceback
-from collections.abc import Callable
-from multiprocessing import parent_process
-from multiprocessing.connection import Connection
-from typing import Any, Literal
+from queue import SimpleQueue
+from typing import Any, BinaryIO, Literal
 
 from clusterproof.algorithms import BadInput
-from clusterproof.verify.inputs.code import user_line
-from clusterproof.verify.running.budget import Limits
+from clusterproof.verify.inputs.code import blamed, user_line
+from clusterproof.verify.running.provenance import Recorder
 
-Kind = Literal["started", "best", "stuck", "done", "refused", "crashed"]
-Task = Callable[[Limits, Callable[[Any], None]], Any]
-"""Work for a worker, such as `Job.run`. It takes limits and a listener for partial answers."""
+Kind = Literal["started", "best", "stuck", "done", "refused", "crashed", "died"]
 
 
-def serve(connection: Connection) -> None:
-    """Answer tasks until the supervisor hangs up."""
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the supervisor decides what Ctrl-C means
-    os.dup2(2, 1)  # what users' code prints must stay out of the JSON
+def serve() -> None:
+    """Run jobs until the supervisor is gone."""
+    inbox: SimpleQueue[Any] = SimpleQueue()
+    source, sink = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    os.dup2(2, 1)  # what users' code prints must stay out of the messages and the JSON
     sys.stdout = sys.stderr
-    threading.Thread(target=_die_with_parent, daemon=True).start()
+    threading.Thread(target=_listen, args=(source, inbox), daemon=True).start()
     lock = threading.Lock()
 
     def send(kind: Kind, content: Any = None) -> None:
+        message = pickle.dumps((kind, content))
         with lock:
-            connection.send((kind, content))
+            sink.write(message)
+            sink.flush()
 
+    limits, recording, paths = inbox.get()
+    sys.path += [path for path in paths if path not in sys.path]
+    recorder = Recorder() if recording else None
+    patience = min(limits.timeout or threading.TIMEOUT_MAX, threading.TIMEOUT_MAX / 2)
     while True:
-        try:
-            task, limits = connection.recv()
-        except EOFError:
-            return
-        send("started")
-        overdue = threading.Timer(
-            min(limits.timeout or threading.TIMEOUT_MAX, threading.TIMEOUT_MAX / 2),
-            lambda: send("stuck", _running_line()),
-        )
+        overdue = threading.Timer(patience, lambda: send("stuck", _running_line()))
         overdue.daemon = True
-        overdue.start()
         try:
-            send("done", task(limits, lambda best: send("best", best)))
+            packed = inbox.get()
+            with blamed("passing the job to a worker"):
+                job = pickle.loads(packed)
+            send("started")
+            overdue.start()
+            outcome = job.run(limits, lambda best: send("best", best))
+            send("done", (outcome, recorder.manifest() if recorder else {}))
         except BadInput as error:
             send("refused", str(error))
         except Exception:
@@ -58,7 +62,9 @@ def _running_line() -> str | None:
     return user_line(traceback.extract_stack(frame))
 
 
-def _die_with_parent() -> None:
-    if (parent := parent_process()) is not None:
-        parent.join()
-        os._exit(1)
+def _listen(source: BinaryIO, inbox: SimpleQueue[Any]) -> None:
+    try:
+        while True:
+            inbox.put(pickle.load(source))
+    finally:
+        os._exit(1)  # even if the supervisor was killed, and the job hangs

@@ -157,15 +157,8 @@ def test_a_refutation_outlives_a_hang(cli):
     assert (outcome.code, len(outcome.results[0]["witness"]["steps"])) == (1, 2)
 
 
-def wait_for(condition):
-    deadline = time.monotonic() + 60
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.02)
-
-
 @pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGKILL])
-def test_stopping_the_command_stops_its_worker(command, tmp_path, how):
+def test_stopping_the_command_stops_its_worker(command, tmp_path, wait_for, how):
     words = [command, "worst-case", "mine.py:Hangs", *LINE, "--json"]
     with subprocess.Popen(words, cwd=tmp_path, stdout=subprocess.PIPE) as process:
         pid = tmp_path / "pid"

@@ -1,5 +1,6 @@
 """`clusterproof worst-case`."""
 
+from functools import partial
 from typing import Annotated, Literal
 
 from typer import Argument, Option
@@ -11,8 +12,8 @@ from clusterproof.verify.cli.options import (
     DataOptions,
     Examples,
     MaxClusters,
-    SearchOptions,
     Seed,
+    SweepOptions,
 )
 
 
@@ -42,20 +43,23 @@ def command(
     adversary: Annotated[
         str | None, Option(metavar="NAME", help="Play one adversary, for a lower bound.")
     ] = None,
+    against: Annotated[
+        Literal["optimal"] | None, Option(help="Show the best possible learner's value too.")
+    ] = None,
     examples: Examples = 200,
     seed: Seed = 0,
-    search: SearchOptions,
+    search: SweepOptions,
 ) -> int:
     """Find the most requests that a learner can be made to take.
 
     Example: clusterproof worst-case cluster-intervals intervals m=32 k=3
     """
     from clusterproof.reports.terminal.results import show_cells
-    from clusterproof.verify.cli.searching import deliver, run_jobs
+    from clusterproof.verify.cli.searching import deliver, outcomes_of
     from clusterproof.verify.inputs.classes import Family
     from clusterproof.verify.inputs.parameters import parse_assignments
     from clusterproof.verify.oracles.question import Question
-    from clusterproof.verify.questions.worst_case import jobs_for
+    from clusterproof.verify.questions.worst_case import cells_of, sweep
 
     question = Question(
         learner,
@@ -70,5 +74,5 @@ def command(
         examples=examples,
         seed=seed,
     )
-    jobs = jobs_for(question, data.data, data.id_column, data.chosen)
-    return deliver(run_jobs(jobs, search), search, show_cells)
+    cells = cells_of(question, data.data, data.id_column, data.chosen)
+    return deliver(sweep(cells, against, partial(outcomes_of, options=search)), search, show_cells)

@@ -1,0 +1,39 @@
+"""Results as CSV."""
+
+import csv
+import io
+from collections.abc import Sequence
+
+from clusterproof.reports.records import Result
+
+_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+
+
+def to_csv(results: Sequence[Result]) -> bytes:
+    """One row a result. Each parameter has a column, and a missing figure is an empty cell."""
+    names = list(dict.fromkeys(name for result in results for name in result.parameters))
+    figures = ["verdict", "value", "lower", "upper"]
+    others = ["most_clusters", "cases", "oracle", "seconds", "id", "reason"]
+    optimum = any(result.against is not None for result in results)
+    text = io.StringIO()
+    writer = csv.writer(text)
+    writer.writerow(map(_inert, [*names, *figures, "bound", *["optimum"] * optimum, *others]))
+    for result in results:
+        row = [
+            *(result.parameters.get(name) for name in names),
+            *(getattr(result, name) for name in figures),
+            result.bound and result.bound.most,
+            *[None if result.against is None else result.against.value] * optimum,
+            *(getattr(result, name) for name in others),
+        ]
+        writer.writerow(map(_inert, row))
+    return text.getvalue().encode(errors="backslashreplace")
+
+
+def _inert(cell: object) -> object:
+    """Keep a spreadsheet from reading users' text as a formula."""
+    if isinstance(cell, bool):
+        return str(cell).lower()
+    if isinstance(cell, str) and cell.lstrip(" ").startswith(_FORMULA_STARTS):
+        return f"'{cell}"
+    return round(cell, 6) if isinstance(cell, float) else cell
