@@ -1,0 +1,69 @@
+"""`make check` holds each claim to its record. These hold the records to an independent check."""
+
+import pytest
+
+from clusterproof.verify import check_claims
+from clusterproof.verify.claims.checking import select
+
+PROVED = """
+intervals/theorem-1 disjunctions/theorem-2 disjunctions/theorem-3 generic/alpha-inequality
+kleinberg/theorem-3-1 kleinberg/impossibility
+"""
+
+VERIFIED = """
+model/no-request-means-correct model/singletons model/membership-queries model/no-single-tree
+intervals/extended disjunctions/literals disjunctions/theorem-4 disjunctions/theorem-4-disjoint
+conjunctions/overlapping conjunctions/disjoint conjunctions/theorem-5 conjunctions/extended-disjoint
+conjunctions/extended-disjoint-is-quadratic generic/removes-alpha generic/theorem-6 circle/theorem-7
+parity/parseval-count parity/subspace-count parity/theorem-8 version-space/theorem-9
+version-space/one-sixth-is-tight version-space/equivalence-queries halving/log-targets
+parity/linear-learner rectangles/grid intervals/optimal-is-ternary kleinberg/theorem-3-2
+kleinberg/between-distance kleinberg/theorem-4-1 kleinberg/near-richness single-link/k-clusters
+single-link/threshold single-link/relative single-link/max-spacing objectives/best-k
+min-sum/consistent
+"""
+
+REFUTED = """
+intervals/two-lg-m-as-printed intervals/k-lg-m-as-printed disjunctions/literals-as-printed
+disjunctions/reassign-without-restart disjunctions/fresh-bucket generic/never-fails-as-printed
+parity/parseval-count-as-printed kleinberg/zero-distances-as-printed
+kleinberg/no-singletons-as-printed single-link/cluster-order-ties
+single-link/farthest-pair-as-printed k-means/consistent-as-printed
+"""
+
+
+def test_every_claim_is_there_with_its_verdict():
+    recorded = {claim.id: claim.record.recorded for claim in select()}
+    for ids, allowed in [
+        (PROVED, {"proved"}),
+        (VERIFIED, {"verified", "proved"}),
+        (REFUTED, {"refuted"}),
+    ]:
+        assert [id for id in ids.split() if recorded.get(id) not in allowed] == []
+
+
+def test_every_claim_can_be_explained_and_every_erratum_has_its_repair():
+    for claim in select():
+        assert claim.record.source, claim.id
+        assert claim.check.__doc__, claim.id
+        assert claim.record.repair or claim.record.recorded != "refuted", claim.id
+
+
+@pytest.mark.parametrize(
+    ("id", "first", "failure"),
+    [
+        ("intervals/two-lg-m-as-printed", {"m": 5}, None),
+        ("intervals/k-lg-m-as-printed", {"m": 32, "k": 3}, None),
+        ("disjunctions/literals-as-printed", {"n": 2}, None),
+        ("disjunctions/fresh-bucket", {"n": 3}, None),
+        ("disjunctions/reassign-without-restart", {"n": 4}, "invariant"),
+    ],
+)
+def test_an_erratum_fails_where_and_how_it_should(id, first, failure):
+    (result,) = check_claims(id)
+    assert first.items() <= result.parameters.items()
+    if failure is None:
+        assert result.witness.final == result.witness.target
+        assert result.witness.cost > result.bound.most
+    else:
+        assert result.witness.failure.kind == failure
