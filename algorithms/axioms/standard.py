@@ -1,4 +1,4 @@
-"""Kleinberg's axioms, those of Ackerman, Ben-David and Loker, and three that any code should meet."""
+"""Kleinberg's axioms, those of Ackerman, Ben-David and Loker, and three for any code."""
 
 from collections.abc import Iterator
 from typing import Any

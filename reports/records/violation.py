@@ -1,4 +1,4 @@
-"""The witnesses for axioms: a change that breaks one, and the partitions that a function reaches."""
+"""Witnesses for axioms: a change that breaks one, and the partitions that a function reaches."""
 
 from typing import Literal
 

@@ -1,5 +1,7 @@
 """The results of `axioms`: each axiom in full, and then all of them at a glance."""
 
+from collections import Counter
+
 from rich.console import Console
 
 from clusterproof.reports import wording
@@ -12,7 +14,9 @@ _INDENT = " " * 9
 
 
 def show_axioms(out: Console, results: Results) -> None:
-    shared = [n for n in results[0].notes if all(n in result.notes for result in results)]
+    # What bears on the function or the data, and so on most results, is said once.
+    counts = Counter(note for result in results for note in result.notes)
+    shared = [note for note, count in counts.items() if 2 * count > len(results) > 1]
     for note in shared:
         say(out, note)
     for result in results:

@@ -4,6 +4,8 @@ Factors and steps are short binary fractions, so that a change brings in no roun
 """
 
 from collections.abc import Iterator
+from contextlib import suppress
+from itertools import islice
 from math import floor, log2
 from random import Random
 
@@ -12,11 +14,12 @@ import numpy as np
 from clusterproof.algorithms import Partition
 from clusterproof.algorithms.partitions import labels_of
 from clusterproof.reports.records.violation import Form
-from clusterproof.verify.axioms.domains import Array
+from clusterproof.verify.axioms.domains import Array, distances_of
 
 _SCALES = (2, 4, 8, 16, 1024, 1 / 2, 1 / 4, 1 / 16, 1 / 1024)
 _SMALLER = (3 / 4, 1 / 2, 1 / 4, 1 / 16)
 _LARGER = (3 / 2, 2, 4, 16)
+_MOST_EMBEDDED = 8
 
 
 def guesses(x: Array, form: Form, clusters: Partition, random: Random) -> Iterator[Array]:
@@ -103,6 +106,21 @@ def _of_coordinates(
     nudged = x.copy()
     nudged.flat[random.randrange(x.size)] += span / random.choice((-64, -16, 16, 64))
     yield nudged
+
+    # Change the distances themselves, with a margin for rounding, and find points for them.
+    if 3 < len(x) <= min(x.shape[1] + 2, _MOST_EMBEDDED) and (d := distances_of(x)).any():
+        margin = np.where(np.equal.outer(labels, labels), 63 / 64, 65 / 64)
+        for _ in range(3):
+            for wanted in islice(_of_matrix(d, False, labels, random), 0, 3, 2):
+                yield from _embedded(wanted * margin, _step(d) / 256)
+
+
+def _embedded(d: Array, grain: float) -> Iterator[Array]:
+    """Points of a grid at nearly these distances, if the distances are Euclidean."""
+    squares = d**2
+    gram = (np.add.outer(squares[0], squares[0]) - squares)[1:, 1:] / 2
+    with suppress(np.linalg.LinAlgError):
+        yield np.pad(np.round(np.linalg.cholesky(gram) / grain) * grain, ((1, 0), (0, 0))) + 0
 
 
 def _step(x: Array) -> float:

@@ -38,8 +38,8 @@ def flaw(x: Array, form: Form, names: Any = None) -> str | None:
             f"the matrix is not symmetric: from {names[i]} to {names[j]} it holds "
             f"{x[i, j]:.12g}, and back {x[j, i]:.12g}"
         )
-    if form == "distances" and len(bad := np.flatnonzero(x.diagonal())):
-        i = bad[0]
+    if form == "distances" and x.diagonal().any():
+        i = np.flatnonzero(x.diagonal())[0]
         return f"the diagonal must be 0, but row {names[i]} is at {x[i, i]:g} from itself"
     return None
 

@@ -26,6 +26,8 @@ ORACLES = ("auto", "symbolic", "sampling")
 EXAMPLES = 200
 SYMBOLIC_POINTS, SAMPLED_POINTS = 4, 8
 
+_last: list[tuple[object, "Question"]] = []
+
 
 @dataclass(frozen=True)
 class Question:
@@ -58,6 +60,18 @@ class Question:
 
     def __getstate__(self) -> dict[str, Any]:
         return {item.name: getattr(self, item.name) for item in fields(self)}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state, _sent=True)
+
+    def resumed(self) -> "Question":
+        """In a worker, each axiom brings a new copy. The last one knows the paths already."""
+        if "_sent" not in vars(self) or self.data is not None:
+            return self
+        key = repr(self), FUNCTIONS.resolve(self.function)
+        if not (isinstance(self.function, str) and _last and _last[0][0] == key):
+            _last[:] = [(key, self)]
+        return _last[0][1]
 
     def __str__(self) -> str:
         return f"{FUNCTIONS.name(self.function)} {spelled(self.parameters)}".strip()
@@ -111,6 +125,18 @@ class Question:
             else:
                 chosen.append(item)
         return list(dict.fromkeys(chosen))
+
+    @property
+    def inputs(self) -> str:
+        """What the function is given, in words."""
+        form = self.as_given.form
+        kind = {"any": "", "euclidean": "Euclidean "}.get(self.domain, f"{self.domain} ")
+        return form if form == "coordinates" else kind + form
+
+    def all_inputs(self, sizes: object) -> str:
+        """The scope of a symbolic verdict."""
+        inputs = self.inputs if self.domain == "nonnegative" else f"positive {self.inputs}"
+        return f"{self}: all {inputs} on {sizes} points, ties included, in exact real arithmetic."
 
     def placeholder(self, name: str) -> Result:
         scope = f"{self}: nothing was decided."

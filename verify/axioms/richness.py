@@ -6,9 +6,9 @@ from clusterproof.algorithms.axioms.shape import Richness
 from clusterproof.reports import wording
 from clusterproof.reports.records import Result
 from clusterproof.reports.records.violation import Reach, Reached
-from clusterproof.verify.axioms.deciding import PATIENCE, TRUSTED, all_inputs, inputs_of, patiently
 from clusterproof.verify.axioms.domains import stored
 from clusterproof.verify.axioms.question import Question
+from clusterproof.verify.axioms.symbolic.engine import PATIENCE, TRUSTED, patiently
 from clusterproof.verify.axioms.symbolic.space import Escape
 from clusterproof.verify.axioms.trials import MOST_RICH
 from clusterproof.verify.axioms.witnesses import lists
@@ -37,7 +37,7 @@ def decide_richness(question: Question, axiom: Richness, name: str) -> Result:
         except Escape as escape:
             if question.oracle == "symbolic":
                 raise
-            notes = [] if subject.is_estimator else [f"Symbols cannot decide it: {escape}."]
+            notes = [] if subject.is_estimator else [f"Symbols cannot decide it, as {escape}."]
         else:
             oracle, inputs = "symbolic", behaviour.inputs | inputs
             unreachable = [p for p in required if p not in behaviour.tree.outputs]
@@ -45,7 +45,7 @@ def decide_richness(question: Question, axiom: Richness, name: str) -> Result:
     missing = unreachable or sorted(set(required) - set(reached))
     result = replace(
         result,
-        scope=f"{question}: {inputs_of(question)} on {n} points.",
+        scope=f"{question}: {question.inputs} on {n} points.",
         oracle=oracle,
         cases=len(required),
         notes=notes,
@@ -66,7 +66,7 @@ def decide_richness(question: Question, axiom: Richness, name: str) -> Result:
     return replace(
         result,
         verdict="refuted",
-        scope=all_inputs(question, n),
+        scope=question.all_inputs(n),
         reason=f"no input gives {share}",
         trusted=[] if subject.built_in else [TRUSTED],
     )

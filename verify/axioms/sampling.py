@@ -56,6 +56,10 @@ class Sampler:
         if n == 3 and form != "coordinates":
             grid = (units[0] * symmetric(3, values) for values in product((1, 2, 4), repeat=3))
             yield from (x for x in grid if in_domain(x, self.subject.domain))
+        if form == "coordinates" and 3 < n <= 5 and not self.probe.refusal(n, self.subject.k, n):
+            # With all distances nearly equal, small changes decide the most.
+            for bumps in _drawn(n, (n,), "any", self.examples, self.seed):
+                yield units[0] * (8 * np.eye(n) + bumps % 2)
         random = Random(self.seed)
         shape = widths if form == "coordinates" else ()
         for x in _drawn(n, shape, self.subject.domain, self.examples, self.seed):

@@ -1,18 +1,22 @@
 """Making a counterexample small: few points, then small whole numbers and few changes."""
 
 from collections.abc import Iterator, Sequence
-from itertools import combinations, product
+from contextlib import suppress
+from itertools import combinations, product, takewhile
 
 import numpy as np
 
 from clusterproof.algorithms import Axiom, Impossible
 from clusterproof.algorithms.axioms.moves import Move
-from clusterproof.verify.axioms.domains import Array, coincide, distances_of
+from clusterproof.algorithms.partitions import labels_of
+from clusterproof.verify.axioms.domains import EXACT_UP_TO, Array, coincide
 from clusterproof.verify.axioms.subject import Misbehaved, Subject
 from clusterproof.verify.axioms.trials import Outcome, Trial, judge, rows_of
 from clusterproof.verify.axioms.witnesses import factor_of, moved_rows, needs_ties
 
-_MOST_TRIES = 1500
+_MOST_WORK, _WORK_OF_A_CALL = 40_000_000, 20_000
+"""A try costs the square of its size, and this much more. So effort does not hang on a clock."""
+
 _TOPS = (*range(2, 13), 14, 16, 20, 24, 32, 48, 64, 100, 250, 1000)
 
 
@@ -24,23 +28,26 @@ class Shrinker:
         self.tied = needs_ties(subject, outcome)
         self.rows = list(range(len(outcome.trial.before)))
         """Which of the first input's rows remain."""
-        self._tries = 0
+        self._work = 0
 
     def drop_rows(self) -> None:
-        """Try without blocks of rows, large blocks first, and far from the violation first."""
+        """Try the surroundings of a row that moved, and then do without blocks of rows."""
+        count = len(self.rows)
+        if count > EXACT_UP_TO:
+            orders = [self._near_to_far(x) for x in moved_rows(self.best, self.axiom)[:8]]
+            sizes = takewhile(lambda size: 2 * size < count, (2**j for j in range(2, count)))
+            any(self._keep(set(order[:size])) for size in sizes for order in orders)
         size = len(self.rows) // 2
-        while size:
-            count, order = len(self.rows), self._far_to_near()
+        while size and self._work < _MOST_WORK:
+            count = len(self.rows)
+            order = self._near_to_far(next(iter(moved_rows(self.best, self.axiom)), 0))[::-1]
             for start in range(0, count, size):
-                block = set(order[start : start + size])
-                kept = [i for i, row in enumerate(self.rows) if row not in block]
-                if len(kept) > 1 and self._adopt(self._restricted(kept)):
-                    self.rows = [self.rows[i] for i in kept]
+                self._keep(set(self.rows) - set(order[start : start + size]))
             if size > 1 or len(self.rows) == count:
                 size = min(size, len(self.rows)) // 2
 
     def simplify_values(self) -> None:
-        self._tries, tried = 0, set()
+        self._work, tried = 0, set()
         while True:
             weight = _weight(self.best.trial)
             for trial in self._simpler():
@@ -53,8 +60,8 @@ class Shrinker:
                 return
 
     def _adopt(self, trial: Trial) -> bool:
-        self._tries += 1
-        if self._tries > _MOST_TRIES or len(trial.after) < 2 or not trial.after.size:
+        self._work += len(trial.before) ** 2 + _WORK_OF_A_CALL
+        if self._work > _MOST_WORK or len(trial.after) < 2 or not trial.after.size:
             return False
         try:
             outcome = judge(self.subject, self.axiom, trial)
@@ -67,11 +74,39 @@ class Shrinker:
         self.best, self.tied = outcome, tied
         return True
 
-    def _far_to_near(self) -> list[int]:
-        x, form = self.best.trial.before, self.subject.form
-        d = distances_of(x) if form == "coordinates" else -x if form == "similarities" else x
-        centre = next(iter(moved_rows(self.best)), 0)
-        return [self.rows[i] for i in np.argsort(-d[centre], kind="stable")]
+    def _keep(self, rows: set[int]) -> bool:
+        kept = [i for i, row in enumerate(self.rows) if row in rows]
+        if len(kept) < 2 or self._work > _MOST_WORK:
+            return False
+        trial = self._restricted(kept)
+        if not (self._adopt(trial) or any(map(self._adopt, self._mended(trial)))):
+            return False
+        self.rows = [self.rows[i] for i in kept]
+        return True
+
+    def _mended(self, trial: Trial) -> Iterator[Trial]:
+        """Fewer rows may cluster otherwise, so undo the changes that now go the wrong way."""
+        x, y, form = trial.before, trial.after, self.subject.form
+        if form == "coordinates" or self.axiom.allows is None or x.shape != y.shape:
+            return
+        with suppress(Misbehaved, Impossible):
+            labels = labels_of(self.subject(x, self.subject.k))
+            falls = np.equal.outer(labels, labels) == (form == "distances")
+            mended = np.where(falls, np.minimum(x, y), np.maximum(x, y))
+            if factor_of(trial) is None and not np.array_equal(mended, y):
+                yield Trial(x, mended, trial.move)
+
+    def _near_to_far(self, centre: int) -> list[int]:
+        trial, form = self.best.trial, self.subject.form
+        x = trial.before
+        if form == "coordinates":
+            gaps = ((x - x[centre]) ** 2).sum(axis=1)
+        else:
+            both = [x[centre], trial.after[centre] if x.shape == trial.after.shape else x[centre]]
+            both = both if self.axiom.allows and factor_of(trial) is None else both[:1]
+            gaps = np.min(both, axis=0) if form == "distances" else -np.max(both, axis=0)
+        gaps[centre] = -np.inf
+        return [self.rows[i] for i in np.argsort(gaps, kind="stable")]
 
     def _restricted(self, kept: Sequence[int]) -> Trial:
         trial, form = self.best.trial, self.subject.form
@@ -87,7 +122,8 @@ class Shrinker:
             for (a,) in self._variants(x):
                 yield Trial(a, rows_of(a, move.points, form), move)
         elif (factor := factor_of(trial)) is not None:
-            yield Trial(y, x, move)
+            for f, j in product((2, 4), range(-12, 13)):
+                yield Trial(x * 2.0**j, x * 2.0**j * f, move)
             for (a,), f in product([(x,), *self._variants(x)], (2, 4, factor / 2, factor)):
                 yield Trial(a, a * f, move)
         else:
@@ -109,9 +145,13 @@ class Shrinker:
             for column in range(min(x.shape[1] for x in arrays)):
                 yield [np.delete(x, column, axis=1) for x in arrays]
         values = np.unique(np.concatenate([[0], *(x.ravel() for x in arrays)]))
-        yield [np.searchsorted(values, x).astype(float) for x in arrays]
+        for offset in (0, 2, 4, 8, 16, 32):  # the ranks, raised so that they may be Euclidean
+            yield [np.searchsorted(values, x) + offset * (x > 0.0) + 0.0 for x in arrays]
         if top := np.abs(values).max():
-            yield from ([np.round(x * (most / top)) + 0 for x in arrays] for most in _TOPS)
+            scales = [most / top for most in _TOPS]
+            if top > _TOPS[-1]:  # a thin region needs many digits, so make one value round
+                scales += [10**j / v for j in range(10) for v in values[values > 0][:12]]
+            yield from ([self._rounded(x, scale) for x in arrays] for scale in scales)
             yield from ([np.round(x * 2**j) / 2**j + 0 for x in arrays] for j in range(0, 32, 2))
         if stepwise:
             for level in values[:0:-1]:  # close the gap below one value
@@ -120,8 +160,16 @@ class Shrinker:
                 for lower in (lambda v: 1, lambda v: np.ceil(v / 2), lambda v: np.ceil(v) - 1):
                     yield [self._set(x, place, lower(x[place])) for x in arrays]
 
+    def _rounded(self, x: Array, scale: float) -> Array:
+        rounded = np.round(x * scale) + 0  # adding 0 turns -0 into 0
+        return rounded if self.subject.form == "coordinates" else np.maximum(rounded, x > 0)
+
     def _places(self, x: Array) -> Iterator[tuple[int, ...]]:
-        return np.ndindex(x.shape) if self.subject.form == "coordinates" else _pairs(len(x))
+        return (
+            np.ndindex(x.shape)
+            if self.subject.form == "coordinates"
+            else combinations(range(len(x)), 2)
+        )
 
     def _set(self, x: Array, place: tuple[int, ...], value: float) -> Array:
         x = x.copy()
@@ -129,10 +177,6 @@ class Shrinker:
         if self.subject.form != "coordinates":
             x[place[::-1]] = value
         return x
-
-
-def _pairs(n: int) -> Iterator[tuple[int, ...]]:
-    return combinations(range(n), 2)
 
 
 def _weight(trial: Trial) -> tuple[float, ...]:

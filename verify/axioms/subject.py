@@ -19,6 +19,7 @@ from clusterproof.reports.records.violation import Domain, Form, FunctionRecord
 from clusterproof.verify.axioms.catalog import FUNCTIONS
 from clusterproof.verify.axioms.domains import Array, stored
 from clusterproof.verify.axioms.outputs import NotAClustering, partition_of
+from clusterproof.verify.axioms.threads import one_thread
 from clusterproof.verify.inputs.code import FAULTS, blamed, call, describe, suggestion, user_line
 from clusterproof.verify.inputs.parameters import plain
 from clusterproof.verify.running.budget import tick
@@ -83,7 +84,7 @@ class Subject:
         tick()
         given = x.copy()
         try:
-            with warnings.catch_warnings(record=True) as caught:
+            with one_thread(), warnings.catch_warnings(record=True) as caught:
                 warnings.simplefilter("always")
                 clusters = partition_of(self.raw(given, k), len(x), partial(self._identical, x))
         except NotAClustering as error:

@@ -20,7 +20,7 @@ _NUDGES = 4
 def violation(
     subject: Subject, axiom: Axiom, name: str, outcome: Outcome, ids: Sequence[str] | None = None
 ) -> Violation:
-    trial, overwritten = outcome.trial, outcome.left is not None
+    trial, left = outcome.trial, outcome.left
     points, everyone = list(trial.move.points), list(range(len(trial.before)))
     factor = factor_of(trial)
     return Violation(
@@ -28,14 +28,14 @@ def violation(
         statement=axiom.summary,
         function=subject.record,
         input=stored(trial.before),
-        changed_input=stored(np.nan_to_num(outcome.left) if overwritten else trial.after),
+        changed_input=stored(trial.after if left is None else np.nan_to_num(left)),
         clusters=lists(outcome.clusters),
         changed_clusters=lists(outcome.changed_clusters),
         factor=None if factor is None else number(factor),
         permutation=points if points != everyone == sorted(points) else None,
         points=points if everyone != sorted(points) else None,
         changed_k=None if trial.move.k == subject.k else trial.move.k,
-        overwritten=overwritten,
+        overwritten=left is not None,
         needs_ties=axiom is not determinism and needs_ties(subject, outcome),
         ids=None if ids is None else list(ids),
     )

@@ -110,6 +110,7 @@ def _loading(question: Question) -> Result:
 def decide(question: Question, thing: Any) -> Result:
     """Check one axiom. A function that fails on some input leaves it `unknown`."""
     axiom, name = axiom_of(thing), reference(thing)
+    question = question.resumed()
     probe = question.probe
     probe.left_out.clear()
     try:
@@ -122,11 +123,11 @@ def decide(question: Question, thing: Any) -> Result:
     except Misbehaved as error:
         result = replace(question.placeholder(axiom.name), reason=f"the function {error}")
     except Escape as escape:
-        reason = f"symbols cannot decide it: {escape}"
+        reason = f"symbols cannot decide it, as {escape}"
         result = replace(question.placeholder(axiom.name), oracle="symbolic", reason=reason)
     notes = [f"The function warned: {' '.join(w.split())}" for w in probe.subject.warned]
     if probe.subject is not question.as_given and question.as_given.unseeded:
-        notes.append(f"Its random_state was open, and is set to {question.seed} for this check.")
+        notes.append(f"Each random_state that was None is set to {question.seed}.")
     if probe.left_out and result.verdict != "refuted":
         notes.append(f"Left out, as the function refuses them: {'; '.join(probe.left_out)}.")
     return replace(result, notes=[*result.notes, *notes])

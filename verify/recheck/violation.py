@@ -63,7 +63,8 @@ def stored_subject(result: Result, record: FunctionRecord, code: Code) -> Subjec
         record.parameters.get(name, value) != value for name, value in result.parameters.items()
     ):
         raise Wrong("the witness is for other parameters than the result")
-    return Subject(function, restored(record.parameters), record.takes, record.domain)
+    parameters = restored(record.parameters)
+    return Subject(function, parameters, record.takes, record.domain, record.name)
 
 
 def stored_axiom(result: Result, name: str, kind: type, code: Code) -> Any:

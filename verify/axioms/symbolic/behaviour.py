@@ -4,9 +4,11 @@ import warnings
 from collections.abc import Sequence
 from contextlib import nullcontext, suppress
 from fractions import Fraction
+from functools import cache
 from itertools import combinations, permutations
 from math import lcm, sqrt
-from typing import Any, cast
+from random import Random
+from typing import cast
 
 import numpy as np
 
@@ -17,11 +19,13 @@ from clusterproof.verify.axioms.outputs import partition_of
 from clusterproof.verify.axioms.subject import Misbehaved, Subject
 from clusterproof.verify.axioms.symbolic.numbers import Real
 from clusterproof.verify.axioms.symbolic.paths import Explorer
-from clusterproof.verify.axioms.symbolic.polynomials import ONE
-from clusterproof.verify.axioms.symbolic.space import Escape, Space
+from clusterproof.verify.axioms.symbolic.polynomials import ONE, ZERO
+from clusterproof.verify.axioms.symbolic.space import Escape, Relation, Space
 from clusterproof.verify.axioms.symbolic.watching import watched
 from clusterproof.verify.inputs.code import FAULTS, describe
 from clusterproof.verify.solver import Model, Term
+
+_GUESSES = 200
 
 
 class Unknowns:
@@ -46,8 +50,9 @@ class Unknowns:
 
     def within(self, domain: Domain) -> list[Term]:
         """Linear conditions that every input of the domain meets."""
-        x = self.terms
-        signs = [x[p] >= 0 if domain == "nonnegative" else x[p] > 0 for p in self.pairs]
+        x, sign = self.terms, self.space.relation
+        relation: Relation = "<=" if domain == "nonnegative" else "<"
+        signs = [sign((ZERO, ONE), relation, (self._variables[p], ONE)) for p in self.pairs]
         if domain not in ("metric", "euclidean"):
             return signs
         # Of squares, the triangle inequality implies a² ≤ 2b² + 2c².
@@ -63,6 +68,14 @@ class Unknowns:
         n, power, x = len(self._distinct), self.space.power, self.terms
         rivals = permutations(self.pairs, 2)
         return [n**power * x[p] <= (n + 1) ** power * x[q] for p, q in rivals]
+
+    def guesses(self) -> list[Term]:
+        """Some inputs, each as a formula that fixes every variable."""
+        random, session = Random(0), self.space.session
+        return [
+            session.all_of(self.terms[p] == random.randint(1, 9) ** 2 for p in self.pairs)
+            for _ in range(_GUESSES)
+        ]
 
     def values(self, model: Model) -> Array:
         matrix = np.zeros((len(self.points),) * 2, object)
@@ -89,7 +102,7 @@ class Behaviour:
         self.unknowns = Unknowns(space, "d", points)
         self.inputs: dict[Partition, Array] = {}
         solver = space.session.solver(*self.unknowns.within(subject.domain))
-        self._explorer = Explorer(space, solver)
+        self._explorer = Explorer(space, solver, guesses=cache(self.unknowns.guesses))
         self._symbols = self.unknowns.symbols(self._explorer)
         self.tree = self._explorer.explore(self._run)
         self.outputs = sorted(cast(frozenset[Partition], self.tree.outputs))
@@ -118,9 +131,9 @@ class Behaviour:
 
     def _input(self) -> tuple[Array, Array, bool]:
         """An input that takes this path, in floats and in fractions, and whether it needs ties."""
-        solver, path = self._explorer.solver, self._explorer.path
-        clear = solver.model(*(case.without_ties for case in path))
-        if (model := clear or solver.model()) is None:
+        explorer, path = self._explorer, self._explorer.path
+        clear = explorer.model(*(case.without_ties for case in path))
+        if (model := clear or explorer.model()) is None:
             raise Escape("one of its paths has no input")
         values = self.unknowns.values(model)
         (x,) = floats([values], self._space.power, all(case.scale_free for case in path))
@@ -137,13 +150,15 @@ class Behaviour:
             agrees = False
         if agrees and inside:
             self.inputs.setdefault(clusters, x)
-        # Rounding may break a tie either way, so there the exact numbers have the last word.
-        if not agrees and not (tied and self._agrees_exactly(values, clusters)):
+        if not agrees and not (tied and self._is_rounding(x, values, clusters)):
             raise Escape("it answers differently on numbers and on symbols")
 
-    def _agrees_exactly(self, values: Array, clusters: Partition) -> bool:
-        exact: Any = values * Fraction(1)
+    def _is_rounding(self, x: Array, values: Array, clusters: Partition) -> bool:
+        """Whether a tie went another way on floats only because they are rounded."""
+        subject, k = self._subject, self._k
         with suppress(Misbehaved):
+            if subject(x.astype(object), k) == clusters:
+                return False  # the same floats do agree when NumPy's compiled loops are not used
             # Roots have no exact form, so a tie between squares cannot be replayed.
-            return self._space.power == 2 or self._subject(exact, self._k) == clusters
+            return self._space.power == 2 or subject(values * Fraction(1), k) == clusters
         return False

@@ -1,6 +1,7 @@
 """Deciding an axiom for all inputs of one size: one query for each output and each move."""
 
 from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property
 from typing import TypeVar
 
 import z3
@@ -9,6 +10,7 @@ from clusterproof.algorithms import Axiom, Change, Partition
 from clusterproof.algorithms.axioms.moves import Move
 from clusterproof.algorithms.axioms.standard import scale_invariance
 from clusterproof.algorithms.partitions import from_labels, labels_of
+from clusterproof.reports.records import Result
 from clusterproof.verify.axioms.probing import Probe
 from clusterproof.verify.axioms.symbolic.behaviour import Behaviour, Unknowns, floats
 from clusterproof.verify.axioms.symbolic.numbers import Condition
@@ -17,10 +19,31 @@ from clusterproof.verify.axioms.symbolic.space import Escape, Respell, Space
 from clusterproof.verify.axioms.trials import Outcome, Trial, carried, holds, judge
 from clusterproof.verify.axioms.witnesses import needs_ties
 from clusterproof.verify.inputs.code import FAULTS, describe
-from clusterproof.verify.running.budget import OutOfBudget, tick
+from clusterproof.verify.running.budget import Limits, OutOfBudget, attempt, tick
+from clusterproof.verify.running.jobs import undecided
 from clusterproof.verify.solver import Solver, Term
 
 Value = TypeVar("Value")
+
+PATIENCE = 120
+"""Seconds that symbols get at one size, before sampling takes over."""
+
+TRUSTED = "the function's output depends only on its input, and only through arithmetic on it"
+
+
+def patiently(work: Callable[[], Value], seconds: float | None) -> Value:
+    """The answer of symbolic work, or an `Escape` if it runs out of time or the solver gives up."""
+    answers: list[Value] = []
+    nothing = undecided("", "")
+
+    def search() -> Result:
+        answers.append(work())
+        return nothing
+
+    reason = attempt(search, nothing, Limits(seconds)).reason
+    if not answers:
+        raise Escape(reason)
+    return answers[0]
 
 
 class Symbolic:
@@ -111,7 +134,7 @@ class _Query:
         self.bad = [output for output in second.outputs if output not in self.good]
 
     def applies(self) -> bool:
-        return self.axiom.allows is None or self._solver(self._allowed(), True).satisfiable()
+        return self.axiom.allows is None or self._solver(self._allowed, True).satisfiable()
 
     def counterexamples(self, with_ties: bool) -> Iterator[Outcome | None]:
         """Nothing if there provably is none. A model that does not replay shows as None."""
@@ -129,7 +152,7 @@ class _Query:
             doubled = 2**self.space.power
             old, new = self.moved.terms, self.after.terms
             yield self.space.session.all_of(new[p] == doubled * old[p] for p in self.after.pairs)
-        yield self._allowed()
+        yield self._allowed
 
     def _solver(self, allowed: Term, ties: bool) -> Solver:
         domain = self.subject.domain
@@ -169,6 +192,7 @@ class _Query:
                     return
             yield None
 
+    @cached_property
     def _allowed(self) -> Term:
         """The axiom's own `allows`, run on symbols. It too may branch."""
         session = self.space.session

@@ -121,8 +121,10 @@ class Real:
     __reduce__ = __reduce_ex__ = _escaping("pickles a distance")
 
     def __getattr__(self, name: str) -> NoReturn:
-        if name.startswith("__"):
-            raise AttributeError(name)  # NumPy asks after its protocols
+        # NumPy asks after its protocols, and `mean` after a dtype that it can do without.
+        asker = sys._getframe(1).f_code.co_filename
+        if name.startswith("__") or (name == "dtype" and not is_users(asker)):
+            raise AttributeError(name)
         self.escape(f"needs `{name}` of a distance")
 
     @property  # type: ignore[misc]

@@ -1,13 +1,14 @@
 """Every path through some code, found by running it again and again, depth first."""
 
 import sys
-from collections.abc import Callable, Collection, Hashable, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterable, Sequence
 from dataclasses import dataclass, field
+from itertools import islice
 from typing import NoReturn
 
 from clusterproof.verify.axioms.symbolic.space import Case, Escape, Space
 from clusterproof.verify.running.budget import tick
-from clusterproof.verify.solver import Solver, Term
+from clusterproof.verify.solver import Model, Solver, Term
 
 MOST_PATHS = 20_000
 MOST_FORKS = 300
@@ -56,16 +57,23 @@ class _Fork:
 class Explorer:
     """Answers the questions that symbolic numbers ask, so that each path is taken once."""
 
-    def __init__(self, space: Space, solver: Solver, lazy: bool = False) -> None:
+    def __init__(
+        self,
+        space: Space,
+        solver: Solver,
+        lazy: bool = False,
+        guesses: Callable[[], Iterable[Term]] = tuple,
+    ) -> None:
         self.space, self.solver = space, solver
+        self._guesses = guesses
         self.lazy = lazy
         """Whether a comparison gives a condition, to be decided only if the code needs it."""
         self.paths = 0
         self._escaped: str | None = None
         self._trail: list[_Fork] = []
         self._position = 0
-        self._running = False
-        self._cases: dict[Hashable, Sequence[Case]] = {}
+        self._running = self._curved = False
+        self._cases: dict[Hashable, Iterable, Sequence[Case]] = {}
         self._trees: dict[Hashable, Tree] = {}
 
     @property
@@ -110,6 +118,10 @@ class Explorer:
         self._position += 1
         return fork.answer
 
+    def model(self, *terms: Term) -> Model | None:
+        """An input that takes the current path, and makes the terms true."""
+        return self.solver.model(*terms, *self._guess(terms, self.path))
+
     def flag(self, reason: str) -> None:
         """Distrust this exploration, whatever the code goes on to do."""
         self._escaped = self._escaped or reason
@@ -128,8 +140,8 @@ class Explorer:
         if question not in self._cases:
             self._cases[question] = build()
         cases = self._cases[question]
-        possible = [i for i, case in enumerate(cases[:-1]) if self.solver.satisfiable(case.term)]
-        if not possible or self.solver.satisfiable(cases[-1].term):
+        possible = [i for i, case in enumerate(cases[:-1]) if self._possible(case)]
+        if not possible or self._possible(cases[-1]):
             possible.append(len(cases) - 1)
         self._trail.append(_Fork(question, cases, possible))
         self._enter(self._trail[-1])
@@ -138,6 +150,15 @@ class Explorer:
             len(self._trail) > MOST_FORKS and len(possible) > 1 and len(self.path) > MOST_FORKS
         ):
             self.escape("one of its paths makes too many comparisons")
+
+    def _possible(self, case: Case) -> bool:
+        return self.solver.satisfiable(case.term, *self._guess([case.term], [case]))
+
+    def _guess(self, terms: Sequence[Term], cases: Sequence[Case]) -> list[Term]:
+        """Values that fit, if any are to hand. The solver is slow to find its own for products."""
+        self._curved = self._curved or not all(case.linear for case in cases)
+        guesses = self._guesses() if self._curved else ()
+        return list(islice((g for g in guesses if self.solver.satisfiable(*terms, g)), 1))
 
     def _enter(self, fork: _Fork) -> None:
         if len(fork.possible) > 1:

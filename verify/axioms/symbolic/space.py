@@ -150,6 +150,11 @@ class Case:
         )
 
     @cached_property
+    def linear(self) -> bool:
+        sides = (side for a, _, b in self._facts for side in crossed(a, b))
+        return all(len(monomial) <= self._space.power for side in sides for monomial, _ in side)
+
+    @cached_property
     def scale_free(self) -> bool:
         """Whether multiplying every distance by one factor leaves each comparison as it is."""
         return all(self._space.degree(crossed(a, b)) is not None for a, _, b in self._facts)
