@@ -1,0 +1,62 @@
+"""One legal run, played by the trusted replay, as a test sees it."""
+
+from dataclasses import replace as with_fields
+
+from msgspec.structs import replace
+
+from clusterproof.algorithms import Partition, Request, Transition
+from clusterproof.algorithms.targets import Pick
+from clusterproof.reports.records import InstanceRecord, Run
+from clusterproof.reports.terminal.run import show
+from clusterproof.verify.inputs.classes import LISTED
+from clusterproof.verify.inputs.parameters import plain
+from clusterproof.verify.oracles.question import Question
+from clusterproof.verify.oracles.sampling import random_run
+from clusterproof.verify.running.budget import OutOfBudget
+from clusterproof.verify.testing.assertions import assert_holds
+from clusterproof.verify.testing.failures import Undecided, printed
+
+
+class LegalRun:
+    """A learner's run to its target. It prints as a table that can be checked by hand."""
+
+    def __init__(self, question: Question, target: Partition, pick: Pick) -> None:
+        __tracebackhide__ = True
+        self.instance, self.target = question.family.source, target
+        self.transitions: list[Transition] = []
+        match = with_fields(question.match(self.instance), invariant=self._note)
+        try:
+            trace = random_run(match, target, pick)
+        except OutOfBudget as stop:
+            raise Undecided(str(stop)) from None
+        m, k, data = self.instance.m, self.instance.k, plain(self.instance.data)
+        self._record = Run(
+            instance=InstanceRecord(source=LISTED, m=m, k=k, data=data),
+            learner=question.learner_name,
+            user=question.user_name,
+            settings=plain(question.settings),
+            target=plain(target),
+            steps=trace.steps,
+            final=plain(trace.final),
+            failure=trace.failure,
+        )
+        # A run that a crash cuts short would pass any test of its cost.
+        if trace.failure is not None:
+            reason, witness = trace.failure.message, self._record
+            result = replace(question.placeholder, id="the learner", oracle="random")
+            assert_holds(replace(result, verdict="refuted", reason=reason, witness=witness))
+
+    @property
+    def requests(self) -> list[Request]:
+        return [step.request for step in self.transitions]
+
+    @property
+    def cost(self) -> int:
+        return len(self.transitions)
+
+    def __repr__(self) -> str:
+        return printed(show, self._record)
+
+    def _note(self, step: Transition) -> bool:
+        self.transitions.append(step)
+        return True
