@@ -2,10 +2,10 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import combinations
 
-from clusterproof.algorithms import Merge, Proposal, Request
-from clusterproof.algorithms.model import all_requests
-from clusterproof.algorithms.partitions import is_partition
+from clusterproof.algorithms import Merge, Proposal, Request, Split
+from clusterproof.algorithms.partitions import bits, is_partition
 from clusterproof.algorithms.version_space import Purity
 from clusterproof.reports.records import Result
 from clusterproof.reports.records.strategy import Node, Strategy
@@ -97,7 +97,14 @@ def longest_play(strategy: Strategy, purity: Purity) -> int:
 
 
 def _allowed(proposal: Proposal, purity: Purity) -> list[tuple[Request, int]]:
-    spaces = ((request, purity.allowing(request, proposal)) for request in all_requests(proposal))
+    """Each request and the targets that allow it. Two pure clusters merge if their first points
+    are together."""
+    pure = [purity[bits(cluster)] for cluster in proposal]
+    spaces: list[tuple[Request, int]] = [
+        (Split(i), purity.everything ^ space) for i, space in enumerate(pure)
+    ]
+    for (i, a), (j, b) in combinations(enumerate(proposal), 2):
+        spaces.append((Merge(i, j), pure[i] & pure[j] & purity[1 << a[0] | 1 << b[0]]))
     return [(request, space) for request, space in spaces if space]
 
 

@@ -19,14 +19,16 @@ class Greedy:
     cap: int | None
 
     def first_fit(self, most: int, test: Test | None = None) -> list[Block] | None:
-        """Grow each block in turn as far as it can go. Every request must leave at most `most`
-        targets, and pass the test.
+        """Grow each block in turn as far as it can go. A split may leave `most` targets and a
+        merge a few more, and what any request leaves must pass the test.
 
-        With no cap and no test, half the space is always enough: two blocks that more than half
-        of the targets join would have been grown into one.
+        With no cap and no test, it never fails on half the space, and no merge then leaves more:
+        two blocks that more than half of the targets join would have been grown into one.
         """
         space, together, free = self.space, self.arena.together, self.seeds
         least, blocks = space.bit_count() - most, list[Block]()
+        # A merge keeps the targets that cut between the other blocks too.
+        most_merged = most + 2 + most // 8
         while free:
             tick()
             if len(blocks) == self.cap:
@@ -40,7 +42,7 @@ class Greedy:
                     rest.append(y)
             for _, seed, other in reversed(blocks):
                 left = pure & other & row[seed]
-                if left.bit_count() > most or not (test is None or test(left)):
+                if left.bit_count() > most_merged or not (test is None or test(left)):
                     return None
             blocks.append(Block(points, free[0], pure))
             free = rest

@@ -36,7 +36,9 @@ class HeavyBlocks:
             target = space & -space
             if target not in self._holding:
                 self._holding[target] = [loss for loss in self.losses if loss & target]
-            options = sorted({space & ~loss for loss in self._holding[target]}, key=int.bit_count)
+            room = (requests - 1) * self.most + spare
+            lefts = [space & ~loss for loss in self._holding[target]]
+            options = sorted({x for x in lefts if x.bit_count() <= room}, key=int.bit_count)
             self._known[key] = any(self.suffice(left, requests - 1, spare) for left in options) or (
                 spare and self.suffice(space ^ target, requests, False)
             )

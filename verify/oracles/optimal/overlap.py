@@ -50,7 +50,7 @@ class Overlapping:
             return budget >= ceiling
         if self._heavy is not None and not self._heavy.suffice(space, budget):
             return False
-        game, order = self._by_space.get(space) or self._view(space, budget)
+        game, order = self._by_space.get(space) or self._view(space)
         if game.lower <= budget < game.upper:
             seeds = self.arena.seeds(space)
             blocks = self._search(space, seeds, budget)
@@ -71,14 +71,13 @@ class Overlapping:
         blocks = ([seeds[order[rank]] for rank in block] for block in game.cover)
         return [Block(bits(block), block[0], self.arena.pure(block, space)) for block in blocks]
 
-    def _view(self, space: int, budget: int) -> _View:
+    def _view(self, space: int) -> _View:
         shape = self.arena.shape(space)
         view = self._by_shape.get(shape)
         if view is None:
             game, labels = _Game(1, self.ceiling(space)), self.arena.matrix(shape)
             view = game, range(len(labels))
-            # A search for one request is quicker than the renaming.
-            if budget > 1 and (renamed := normal_form(labels)) is not None:
+            if (renamed := normal_form(labels)) is not None:
                 view = self._by_form.setdefault(renamed[0], game), renamed[1]
             self._by_shape[shape] = view
         self._by_space[space] = view

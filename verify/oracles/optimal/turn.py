@@ -6,6 +6,8 @@ enough to cover the points with maximal good blocks whose merges are good.
 """
 
 from collections.abc import Callable
+from functools import reduce
+from operator import and_
 
 from clusterproof.algorithms.partitions import bits
 from clusterproof.verify.oracles.optimal.arena import Arena, Block
@@ -47,7 +49,11 @@ class Turn:
             if good & left == left:
                 return True
         verdict = self.judge(left)
-        (self._good if verdict else self._bad).append(left)
+        # Keep only the largest good spaces and the smallest bad ones.
+        if verdict:
+            self._good = [*(good for good in self._good if good & left != good), left]
+        else:
+            self._bad = [*(bad for bad in self._bad if bad & left != left), left]
         return verdict
 
     def merged(self, a: Block, b: Block) -> int:
@@ -70,6 +76,12 @@ class Turn:
         if not uncovered or depth == self.cap:
             return (1 << depth) - 1
         x, culprits = (uncovered & -uncovered).bit_length() - 1, 0
+        if depth and x not in self._around:
+            # Before listing the blocks around x, try the union of them all.
+            union = Block(0, x, reduce(and_, self._steps(x)))
+            for position in reversed(range(depth)):
+                if not self.good(self.merged(union, chosen[position])):
+                    return 1 << position
         blocks = sorted(self._blocks_around(x), key=lambda b: -(b.points & uncovered).bit_count())
         for points, _, pure in blocks:
             if points in self._dead:
@@ -95,18 +107,21 @@ class Turn:
     def _blocks_around(self, x: int) -> list[Block]:
         """Every maximal good block that holds x."""
         if x not in self._around:
-            row, space = self.together[x], self.space
             found = [block for block in self._maximal if block.points >> x & 1]
-            steps = sorted({row[y] & space for y in self.seeds}, key=int.bit_count, reverse=True)
-            self._grow(x, space, steps, found)
+            self._grow(x, self.space, self._steps(x), found)
             self._around[x] = found
         return self._around[x]
+
+    def _steps(self, x: int) -> list[int]:
+        """For each atom that makes a good block with x, the targets that keep the two together."""
+        row, space = self.together[x], self.space
+        steps = sorted({row[y] & space for y in self.seeds}, key=int.bit_count, reverse=True)
+        return [step for step in steps if self.good(space ^ step)]
 
     def _grow(self, x: int, pure: int, steps: list[int], found: list[Block]) -> None:
         """Add to `found` the maximal blocks that some of the steps lead to.
 
-        A block around x is known by the targets under which it is pure, and a step is the
-        targets that keep one more atom with x.
+        A block around x is known by the targets under which it is pure.
         """
         tick()
         space, good = self.space, self.good
