@@ -24,7 +24,12 @@ _SYMBOLS = {
     **{entry[0]: f"\\{entry[1:]} " for entry in _NAMED.split()},
     **{c: f"{{}}^{i}" for i, c in enumerate("⁰¹²³⁴⁵⁶⁷⁸⁹")},
     **{c: f"{{}}_{i}" for i, c in enumerate("₀₁₂₃₄₅₆₇₈₉")},
-    **{"ο": "o", "−": "-", "′": "{}'", "{": r"\{", "}": r"\}", "^": r"\wedge "},
+    "ο": "o",
+    "−": "-",
+    "′": "{}'",
+    "{": r"\{",
+    "}": r"\}",
+    "^": r"\wedge ",
 }
 _TEXT = {
     **{c: f"\\ensuremath{{{command.strip()}}}" for c, command in _SYMBOLS.items()},
@@ -41,7 +46,7 @@ _TEXT = {
     "`": r"\textasciigrave{}",
     "…": r"\dots{}",
 }
-_LINE = 82  # about how many characters fit across a page at this size
+_LINE = 72  # about how many characters fit across a page at this size
 
 
 def export(results: Sequence[Result]) -> str:
@@ -116,11 +121,13 @@ def _table(table: Table) -> str:
 def _columns(table: Table, widths: list[int], crowded: bool) -> str:
     """If the table is too wide, its columns of text share the room that the others leave."""
     roles = [cell.role for cell in table.rows[0]]
-    wrapping = {i: widths[i] ** 0.5 for i, role in enumerate(roles) if role in ("text", "prose")}
-    fixed = sum(max(widths[i], len(h)) for i, h in enumerate(table.headers) if i not in wrapping)
-    room = max(1 - (fixed + 3 * len(roles)) / _LINE, 0.3)
+    wrapping = {i: widths[i] ** 0.4 for i, role in enumerate(roles) if role in ("text", "prose")}
+    headers = [max(map(len, header.split("-"))) for header in table.headers]
+    fixed = sum(max(widths[i], headers[i]) for i in range(len(roles)) if i not in wrapping)
+    room = max(1 - (fixed + 2.7 * (len(roles) - 1)) / _LINE, 0.15 * len(wrapping))
+    share = room / (sum(wrapping.values()) or 1)
     return "".join(
-        f">{{\\raggedright\\arraybackslash}}p{{{room * wrapping[i] / sum(wrapping.values()):.2f}\\linewidth}}"
+        f">{{\\raggedright\\arraybackslash}}p{{{share * wrapping[i]:.2f}\\linewidth}}"
         if crowded and wrapping.get(i)
         else "r"
         if role in ("number", "changed")
@@ -132,4 +139,7 @@ def _columns(table: Table, widths: list[int], crowded: bool) -> str:
 def _cell(cell: Cell) -> str:
     if cell.role == "changed":
         return f"\\textbf{{\\underline{{{escape(cell.text)}}}}}"
-    return prose(cell.text) if cell.role == "prose" else escape(cell.text)
+    if cell.role == "prose":
+        return prose(cell.text)
+    # An id or a list of points has no spaces at which a line could break.
+    return r"\allowbreak{}".join(map(escape, re.split(r"(?<=[/,:])(?=\w)", cell.text)))

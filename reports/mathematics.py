@@ -71,8 +71,8 @@ def _formulas(sentence: str) -> Iterator[tuple[int, int]]:
 
 
 def _is_mathematics(word: str) -> bool:
-    if len(word) > _LONGEST or ("=" in word and word != "="):
-        return False  # m=8 is how a command line says it
+    if len(word) > _LONGEST or re.search(r"[A-Za-z][0-9]|.=|=.", word):
+        return False  # z3 is a name, and m=8 is how a command line says it
     # A longer name counts only as a function, or as what a logarithm is taken of.
     bare = re.sub(rf"\b(?:log|lg|ln)[{_LOWERED}]*\([a-z]+\)|\b(?:min|max|GF)(?=\()", "x", word)
     atoms = [_atom(token) for token in _TOKEN.findall(bare) if token[0] not in _RAISED + _LOWERED]
@@ -128,7 +128,7 @@ def _row(tokens: list[str]) -> Row:
             exponent, tokens = _exponent(tokens)
             row.append(Script(row.pop(), _row(exponent), raised=True))
         elif token.isspace():
-            row += [] if after_operator or not tokens or tokens[0] in _OPERATORS else [_SPACE]
+            row += [] if after_operator or not tokens or tokens[0] in _OPERATORS + "/" else [_SPACE]
         elif token in "−±" and (last is None or after_operator or last in _BEFORE_A_SIGN):
             row.append(Atom("sign", token))
         elif atom := _atom(token):
@@ -136,7 +136,7 @@ def _row(tokens: list[str]) -> Row:
     return row
 
 
-_BEFORE_A_SIGN = (_SPACE, *(Atom("sign", c) for c in _OPENING))
+_BEFORE_A_SIGN = (_SPACE, *(Atom("sign", c) for c in _OPENING + "/"))
 
 
 def _exponent(tokens: list[str]) -> tuple[list[str], list[str]]:

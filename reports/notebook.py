@@ -15,7 +15,7 @@ _MOST_EXHIBITS = 3
 def html(results: Sequence[Result]) -> str:
     """A fragment that loads nothing, has no ids, and styles only itself."""
     listed = claims_table(results) if len(claims_in(results)) == len(results) > 1 else None
-    article = Article(results, _MOST_EXHIBITS) if results and listed is None else None
+    article = Article(results, _MOST_EXHIBITS) if len(results) and listed is None else None
     return render("notebook.html", results=results, listed=listed, article=article)
 
 

@@ -65,11 +65,11 @@ def profiles(results: Sequence[Result]) -> list[Profile]:
     for result in results:
         if result.claim is not None:
             axioms = {part.id: part for part in result.parts if _is_axiom(part)}
-            functions = set(map(_function, result.parts))
+            functions = set(map(function_of, result.parts))
             if len(axioms) == len(result.parts) > 1 and len(functions) == 1:
                 rows.append(Profile(functions.pop(), axioms))
         elif _is_axiom(result):
-            name = f"{_function(result)} {wording.assignments(result.parameters)}".strip()
+            name = f"{function_of(result)} {wording.assignments(result.parameters)}".strip()
             loose.setdefault(name, {})[result.id] = result
     return rows + [Profile(*row) for row in loose.items()]
 
@@ -78,6 +78,6 @@ def _is_axiom(result: Result) -> bool:
     return result.id not in ("", *COUNTING) and not wording.figure(result)
 
 
-def _function(result: Result) -> str:
+def function_of(result: Result) -> str:
     """The scope of a result on an axiom opens with the function."""
     return re.split(r": |, | \w+=", result.scope)[0]

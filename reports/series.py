@@ -10,7 +10,6 @@ from clusterproof.reports import wording
 from clusterproof.reports.records import Result
 
 _SIZES = ("m", "n", "side")
-_LARGEST = 10**300
 
 
 @dataclass(frozen=True)
@@ -49,7 +48,7 @@ def number(value: Any) -> float | None:
     # Fraction would also read 1e999999999, and take very long over it.
     if not (digits := re.fullmatch(r"(-?\d{1,300}(?:\.\d{1,300}|/[1-9]\d{0,299})?)…?", str(value))):
         return None
-    return float(min(Fraction(digits[1]), _LARGEST))
+    return float(Fraction(digits[1]))
 
 
 def size_parameter(cells: Sequence[Result]) -> str | None:

@@ -1,7 +1,7 @@
 """Results and evidence as tables of text, which HTML and LaTeX both set."""
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Literal
 
 from clusterproof.reports import wording
@@ -14,6 +14,7 @@ from clusterproof.reports.records.proof import Proof
 from clusterproof.reports.records.strategy import Strategy
 from clusterproof.reports.records.violation import Reach, Violation
 from clusterproof.reports.series import subject_of
+from clusterproof.reports.terminal.results import sentence
 
 Role = Literal["word", "number", "text", "prose", "verdict", "changed"]
 """`text` may wrap, and `prose` may also hold mathematics."""
@@ -32,7 +33,7 @@ class Table:
     caption: str
     headers: list[str]
     rows: list[list[Cell]]
-    results: Sequence[Result] = field(default=())
+    results: Sequence[Result] = ()
     """The result that each row stands for, if rows stand for results."""
 
 
@@ -62,7 +63,10 @@ def axiom_table(profiles: Sequence[Profile]) -> Table:
     def cell(result: Result | None) -> Cell:
         return Cell("") if result is None else Cell(result.verdict, "verdict", result)
 
-    rows = [[Cell(p.function), *(cell(p.axioms.get(axiom)) for axiom in axioms)] for p in profiles]
+    rows = [
+        [Cell(p.function, "text"), *(cell(p.axioms.get(axiom)) for axiom in axioms)]
+        for p in profiles
+    ]
     return Table("", ["Function", *axioms], rows)
 
 
@@ -79,18 +83,21 @@ def _part_table(subject: str, parts: list[Result]) -> Table:
     def parameter(name: str) -> Callable[[Result], object]:
         return lambda part: wording.assignments({"": part.parameters.get(name, "")})[1:]
 
+    def remarks(part: Result) -> str:
+        return " ".join(filter(None, [sentence(part.reason), *part.notes]))
+
     names = dict.fromkeys(name for part in parts for name in part.parameters) if subject else {}
     columns: list[tuple[str, Role, Callable[[Result], object]]] = [
-        ("Part", "word", lambda part: "" if part.id in COUNTING else part.id),
+        ("Part", "text", lambda part: "" if part.id in COUNTING else part.id),
         *((name, "number", parameter(name)) for name in names),
-        ("Scope", "prose", lambda part: "" if subject else part.scope),
         (parts[0].count.title() if subject else "Value", "number", wording.figure),
         ("Bound", "number", lambda part: part.bound.value if part.bound else ""),
         ("Optimum", "number", lambda p: "" if p.against is None else wording.figure(p.against)),
         ("Verdict", "verdict", lambda part: part.verdict),
+        ("Scope", "prose", lambda part: "" if subject else part.scope),
         ("Oracle", "word", lambda part: part.oracle),
         ("Cases", "number", lambda part: "" if part.cases is None else how_many(part.cases)),
-        ("Why", "text", lambda part: part.reason or ""),
+        ("Remarks", "text", remarks),
     ]
     columns = [column for column in columns if any(map(column[2], parts))]
     rows = [
@@ -195,18 +202,23 @@ def _reach(reach: Reach) -> Table:
     return Table(caption, ["Partition", "An input that gives it"], rows)
 
 
-def differs(violation: Violation, i: int, j: int) -> bool:
-    """Whether an entry of the changed input is not what it was for the same points."""
-    origins = violation.origins
-    old = violation.input[origins[i]]
-    column = j if violation.function.takes == "coordinates" else origins[j]
-    return violation.changed_input[i][j] != (old[column] if column < len(old) else 0)
+def changed_entries(violation: Violation) -> set[tuple[int, int]]:
+    """Where the changed input is not what it was for the same points."""
+    origins, coordinates = violation.origins, violation.function.takes == "coordinates"
+
+    def before(i: int, j: int) -> float:
+        row, column = violation.input[origins[i]], j if coordinates else origins[j]
+        return row[column] if column < len(row) else 0
+
+    rows = enumerate(violation.changed_input)
+    return {(i, j) for i, row in rows for j, value in enumerate(row) if value != before(i, j)}
 
 
 def _inputs(violation: Violation) -> list[Table]:
     form = violation.function.takes
     names, changed_names = row_names(violation)
     before, after = clusterings(violation)
+    marked = changed_entries(violation)
 
     def table(caption: str, names: list[str], rows: Iterable[list[Cell]]) -> Table:
         body = [[Cell(name), *row] for name, row in zip(names, rows, strict=True)]
@@ -215,10 +227,7 @@ def _inputs(violation: Violation) -> list[Table]:
 
     first = ([Cell(f"{v:.10g}", "number") for v in row] for row in violation.input)
     second = (
-        [
-            Cell(f"{v:.10g}", "changed" if differs(violation, i, j) else "number")
-            for j, v in enumerate(row)
-        ]
+        [Cell(f"{v:.10g}", "changed" if (i, j) in marked else "number") for j, v in enumerate(row)]
         for i, row in enumerate(violation.changed_input)
     )
     with_k = "" if violation.changed_k is None else f", with k={violation.changed_k},"

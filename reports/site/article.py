@@ -7,11 +7,15 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from clusterproof.reports import wording
-from clusterproof.reports.outline import COUNTING, leaves, profiles
+from clusterproof.reports.outline import COUNTING, function_of, leaves, profiles
 from clusterproof.reports.plot import plot
-from clusterproof.reports.records import Result, Verdict, overall
+from clusterproof.reports.records import Result, Run, Verdict, overall
 from clusterproof.reports.records.base import Record, kind_of
+from clusterproof.reports.records.proof import Proof
+from clusterproof.reports.records.strategy import Strategy
+from clusterproof.reports.records.violation import Reach, Violation
 from clusterproof.reports.series import cells_of, series_of, size_parameter, subject_of
+from clusterproof.reports.site import lattice, layouts
 from clusterproof.reports.tables import Table, axiom_table, evidence_tables, part_tables
 
 MOST_EXHIBITS = 24
@@ -44,10 +48,23 @@ class Exhibit:
 
     @property
     def subtitle(self) -> str:
-        result = self.result
+        """What tells this exhibit from the others on its page."""
+        result, evidence = self.result, self.evidence
         name = "" if result.claim or result.id in COUNTING else result.id
-        at = "" if self.kind == "proof" else wording.assignments(result.parameters)
-        return ", ".join(filter(None, [name, at]))
+        at, size = wording.assignments(result.parameters), ""
+        match evidence:
+            case Proof():
+                return ""
+            case Reach(n=n):
+                size = wording.counted(n, "points")
+            case Run(instance=instance, learner=learner):
+                name = f"{learner} on {instance.source}"
+                at = at or f"m={instance.m} k={instance.k}"
+                size = wording.counted(len(evidence.steps), "requests")
+            case Strategy(instance=instance, max_clusters=cap):
+                name = instance.source
+                size = f"at most {wording.counted(cap, 'clusters')}" if cap else ""
+        return ", ".join(filter(None, [name, at, size]))
 
     @cached_property
     def tables(self) -> list[Table]:
@@ -74,9 +91,8 @@ class Article:
         self.leaves = list(leaves(results))
         self.tables = [] if self.only is self.leaves[0] else part_tables(results)
         self.axioms = axiom_table(rows) if (rows := profiles(results)) else None
-        ranked = _ranked(results)
-        self.exhibits = [Exhibit(*pair, f"evidence-{i}") for i, pair in enumerate(ranked[:most], 1)]
-        self.left_out = len(ranked) - len(self.exhibits)
+        chosen, self.left_out = _chosen(results, most)
+        self.exhibits = [Exhibit(*pair, f"evidence-{i}") for i, pair in enumerate(chosen, 1)]
         self._rows = {id(leaf): f"part-{i}" for i, leaf in enumerate(self.leaves, 1)}
 
     @property
@@ -85,7 +101,7 @@ class Article:
         if first.claim is not None:
             return first.id
         if self.axioms is not None:
-            return f"Axioms of {self.axioms.rows[0][0].text.split(' ')[0]}"
+            return f"Axioms of {function_of(first)}"
         return subject_of(self.leaves[0]) or first.id
 
     @property
@@ -94,11 +110,14 @@ class Article:
 
     @property
     def trusted(self) -> list[str]:
-        return list(dict.fromkeys(item for r in self._everything for item in r.trusted))
+        parts = (part for result in self.results for part in result.walk())
+        return list(dict.fromkeys(item for part in parts for item in part.trusted))
 
     @property
     def notes(self) -> list[str]:
-        return list(dict.fromkeys(note for r in self._everything for note in r.notes))
+        """Those that hold of all the results. A part's own note stays in its row."""
+        first, *rest = self.results
+        return [note for note in first.notes if all(note in other.notes for other in rest)]
 
     @cached_property
     def plots(self) -> list[Plot]:
@@ -127,13 +146,9 @@ class Article:
         """The anchor of a result's evidence, if the page draws it."""
         return next((e.anchor for e in self.exhibits if e.evidence in result.evidence), None)
 
-    @cached_property
-    def _everything(self) -> list[Result]:
-        return [part for result in self.results for part in result.walk()]
 
-
-def _ranked(results: Sequence[Result]) -> list[tuple[Result, Record]]:
-    """All the evidence: a claim's own, then the first failures, then the longest runs."""
+def _chosen(results: Sequence[Result], most: int) -> tuple[list[tuple[Result, Record]], int]:
+    """The evidence to draw, and how much is left out. The most telling piece comes first."""
     pairs = [
         (part, evidence)
         for result in results
@@ -143,11 +158,20 @@ def _ranked(results: Sequence[Result]) -> list[tuple[Result, Record]]:
         if not any(evidence in below.evidence for below in part.parts)
     ]
 
-    def rank(pair: tuple[Result, Record]) -> tuple[bool, bool, bool, int]:
-        part, evidence = pair
+    def rank(position: int) -> tuple[bool, bool, int]:
+        part, evidence = pairs[position]
         own = len(results) == 1 and evidence in results[0].evidence
         refuted = part.verdict == "refuted"
-        length = 0 if refuted else part.value or part.lower or 0
-        return not own, not refuted, kind_of(evidence) == "strategy", -length
+        match evidence:
+            case Reach(n=n, reached=reached) if n < lattice.MOST_POINTS:
+                interest = len(reached)
+            case Run(instance=instance, steps=steps) if not refuted:
+                interest = len(steps) * (instance.m <= layouts.MOST_POINTS)
+            case Violation():
+                interest = 2**lattice.MOST_POINTS
+            case _:
+                interest = 0
+        return not own, not refuted, -interest
 
-    return sorted(pairs, key=rank)
+    ranked = sorted(range(len(pairs)), key=rank)[:most]
+    return [pairs[i] for i in (*ranked[:1], *sorted(ranked[1:]))], len(pairs) - len(ranked)

@@ -7,8 +7,9 @@ points, so that clusters with gaps and clusters that overlap can be told apart.
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import groupby
-from math import cos, pi, sin
+from math import cos, dist, pi, sin
 from typing import Any
 
 from clusterproof.reports.records import InstanceRecord
@@ -16,7 +17,7 @@ from clusterproof.reports.records import InstanceRecord
 Point = tuple[float, float]
 
 MOST_POINTS, MOST_BITS = 256, 64
-_LANE = 17
+_LANE, _ACROSS, _DOWN = 17, 46, 50
 
 
 @dataclass(frozen=True)
@@ -158,7 +159,7 @@ class Grid(Layout):
     def __init__(self, rows: Sequence[Sequence[float]]) -> None:
         super().__init__(len(rows))
         xs, ys = sorted({x for x, _ in rows}), sorted({y for _, y in rows}, reverse=True)
-        self.places = [(26 + 46 * xs.index(x), 36 + 50 * ys.index(y)) for x, y in rows]
+        self.places = [(26 + _ACROSS * xs.index(x), 36 + _DOWN * ys.index(y)) for x, y in rows]
 
     def place(self, x: int) -> Point:
         return self.places[x]
@@ -177,8 +178,18 @@ class Grid(Layout):
         (left, *_, right), (top, *_, bottom) = (sorted(2 * axis) for axis in zip(*own, strict=True))
         if sum(left <= x <= right and top <= y <= bottom for x, y in self.places) == len(own):
             return Shape(f"M{left} {top}H{right}V{bottom}H{left}Z")
-        spots = [f"{x} {y}" for x, y in own]
-        return Shape("".join(f"M{spot}h0" for spot in spots), "M" + "L".join(spots))
+        # Otherwise grow it from the top left, and use a thread only where it has no neighbour.
+        body = thread = ""
+        done: list[Point] = []
+        for x, y in sorted(own):
+            beside = [p for p in ((x - _ACROSS, y), (x, y - _DOWN)) if p in done]
+            if len(beside) == 2 and (x - _ACROSS, y - _DOWN) in done:
+                body += f"M{x} {y}h{-_ACROSS}v{-_DOWN}h{_ACROSS}Z"
+            body += "".join(f"M{x} {y}L{u} {v}" for u, v in beside or [(x, y)])
+            if done and not beside:
+                thread += "M{} {}L{} {}".format(x, y, *min(done, key=partial(dist, (x, y))))
+            done.append((x, y))
+        return Shape(body, thread)
 
 
 def layout_of(instance: InstanceRecord) -> Layout | None:

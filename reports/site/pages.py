@@ -15,7 +15,9 @@ from clusterproof.reports.records import Result, Results
 from clusterproof.reports.site.article import Article
 from clusterproof.reports.site.folder import INDEX, PAGES
 from clusterproof.reports.site.rendering import render
-from clusterproof.reports.tables import Table, axiom_table, claims_table, result_tables
+from clusterproof.reports.tables import axiom_table, claims_table, result_tables
+
+_File = tuple[str, str | bytes]
 
 # What evidence raises when it has the right types but, say, names a point that is not there.
 _MISFIT = (ArithmeticError, LookupError, RecursionError, UndefinedError, ValueError)
@@ -26,34 +28,12 @@ def site(batches: Sequence[Results], options: Sequence[str] | None = None) -> Ma
 
     `options` are those that `check` needs to decide these claims again, if they are known.
     """
-    articles = list(_articles(batches))
-    claims = [article for article in articles if claims_in(article.results)]
-    files: dict[str, str | bytes] = {}
-    for position, article in enumerate(articles):
-        try:
-            files |= _files(article, articles[position + 1 : position + 2], options)
-        except _MISFIT:
-            raise Unreadable(
-                f"the evidence of {article.results[0].id} does not fit together; "
-                "clusterproof recheck says where"
-            ) from None
-    results = [article.results[0] for article in claims]
-    if results:
-        files["claims.tex"] = latex.document([claims_table(results)])
-    axioms = _axioms(articles)
-    if axioms is not None:
-        files["axioms.tex"] = latex.document([axioms])
-    homes = {id(part): a for a in articles for result in a.results for part in result.walk()}
-    files[INDEX] = render(
-        "index.html",
-        claims=results,
-        sources=by_source(results),
-        others=[article for article in articles if not claims_in(article.results)],
-        axioms=axioms,
-        surprises=list(filter(surprises, results)),
-        errata=list(filter(is_erratum, results)),
-        home=lambda result: homes[id(result)],
-    )
+    try:
+        files = dict(_files(list(_articles(batches)), options))
+    except _MISFIT as error:
+        raise Unreadable(
+            "some evidence does not fit together; clusterproof recheck says which"
+        ) from error
     return {name: text.encode() if isinstance(text, str) else text for name, text in files.items()}
 
 
@@ -76,29 +56,49 @@ def _articles(batches: Sequence[Results]) -> Iterator[Article]:
             yield named("result", rest)
 
 
-def _files(
+def _files(articles: list[Article], options: Sequence[str] | None) -> Iterator[_File]:
+    for position, article in enumerate(articles):
+        yield from _page(article, articles[position + 1 : position + 2], options)
+    claims = [result for article in articles for result, _ in claims_in(article.results)]
+    others = [article for article in articles if not claims_in(article.results)]
+    groups = profiles(claims), [row for article in others for row in profiles(article.results)]
+    axioms = [axiom_table(rows) for rows in groups if rows]
+    homes = {id(part): a for a in articles for result in a.results for part in result.walk()}
+    if claims:
+        yield "claims.tex", latex.document([claims_table(claims)])
+    if axioms:
+        yield "axioms.tex", latex.document(axioms)
+    index = render(
+        "index.html",
+        claims=claims,
+        surprises=list(filter(surprises, claims)),
+        errata=list(filter(is_erratum, claims)),
+        sources=by_source(claims),
+        axioms=axioms,
+        others=others,
+        home=lambda result: homes[id(result)],
+    )
+    yield INDEX, index
+
+
+def _page(
     article: Article, following: Sequence[Article], options: Sequence[str] | None
-) -> dict[str, str | bytes]:
+) -> Iterator[_File]:
     stem, first = f"{PAGES}/{article.name}", article.results[0]
     # An id is a pattern to `check`, and must not be taken for an option.
     pattern = ["--"] * first.id.startswith("-") + [glob.escape(first.id)]
-    words = ["clusterproof", "check", *(options or ()), *pattern]
+    command = shlex.join(["clusterproof", "check", *(options or ()), *pattern])
     page = render(
         "page.html",
         article=article,
         following=following,
-        command=shlex.join(words) if first.claim else None,
+        command=command if first.claim else None,
         options_known=options is not None,
     )
-    return {
-        f"{stem}.html": page,
-        f"{stem}.json": to_json(Results(article.results)),
-        f"{stem}.tex": latex.document(result_tables(article.results)),
-        **{f"{stem}.{e.anchor}.tex": latex.document(e.tables) for e in article.exhibits},
-        **{f"{stem}.plot-{i}.svg": plot.svg for i, plot in enumerate(article.plots, 1)},
-    }
-
-
-def _axioms(articles: Sequence[Article]) -> Table | None:
-    rows = [row for article in articles for row in profiles(article.results)]
-    return axiom_table(rows) if rows else None
+    yield f"{stem}.html", page
+    yield f"{stem}.json", to_json(Results(article.results))
+    yield f"{stem}.tex", latex.document(result_tables(article.results))
+    for exhibit in article.exhibits:
+        yield f"{stem}.{exhibit.anchor}.tex", latex.document(exhibit.tables)
+    for number, plot in enumerate(article.plots, 1):
+        yield f"{stem}.plot-{number}.svg", plot.svg

@@ -2,13 +2,14 @@
 
 from dataclasses import dataclass, field
 from itertools import combinations
+from statistics import fmean
 
 from clusterproof.reports.changes import row_names
 from clusterproof.reports.records.base import Clusters
 from clusterproof.reports.records.violation import Rows, Violation
 from clusterproof.reports.site.lattice import outline
 from clusterproof.reports.site.layouts import Point, around
-from clusterproof.reports.tables import differs
+from clusterproof.reports.tables import changed_entries
 
 SIDE = 260
 _MOST_ON_A_CIRCLE, _MOST_WITH_EDGES, _MOST_SCATTERED = 16, 5, 2000
@@ -25,9 +26,8 @@ class Edge:
     def label(self) -> Point:
         """Off the middle, where the diagonals of a square cross."""
         (x0, y0), (x1, y1) = self.start, self.end
-        along = (
-            0.3 if abs(x0 + x1 - SIDE) + abs(y0 + y1 - SIDE) < 1 and x0 != x1 and y0 != y1 else 0.5
-        )
+        central = abs(x0 + x1 - SIDE) + abs(y0 + y1 - SIDE) < 1
+        along = 0.3 if central and x0 != x1 and y0 != y1 else 0.5
         return round(x0 + along * (x1 - x0), 1), round(y0 + along * (y1 - y0), 1)
 
 
@@ -36,7 +36,10 @@ class Sketch:
     places: list[Point]
     names: list[str]
     labels: list[int]
-    """The cluster of each point. A cluster's number is the same in both sketches if it can be."""
+    """The cluster of each point. Clusters go by their first points, so that colours stay."""
+    top: float = 0
+    """How much of the square to leave out, above and below."""
+    spokes: list[str] = field(default_factory=list)
     outlines: dict[int, str] = field(default_factory=dict)
     edges: list[Edge] = field(default_factory=list)
 
@@ -58,9 +61,15 @@ def sketches_of(violation: Violation) -> list[Sketch]:
         if most > _MOST_SCATTERED or any(len(rows[0]) > 2 for rows in inputs):
             return []
         places = _scattered(inputs)
-        return [Sketch(places[i], names[i], _labels(outputs[i])) for i in (0, 1)]
+        top = min(y for points in places for _, y in points) - 30
+        return [
+            Sketch(places[i], names[i], _labels(outputs[i]), top, _spokes(places[i], outputs[i]))
+            for i in (0, 1)
+        ]
     if most > _MOST_ON_A_CIRCLE:
         return []
+
+    marked = changed_entries(violation)
 
     def sketch(side: int) -> Sketch:
         rows = inputs[side]
@@ -70,14 +79,14 @@ def sketches_of(violation: Violation) -> list[Sketch]:
         places = [around(seat, n, 100, SIDE / 2) for seat in seats]
         pairs = combinations(range(len(rows)), 2) if most <= _MOST_WITH_EDGES else ()
         edges = [
-            Edge(places[i], places[j], f"{rows[i][j]:.4g}", side == 1 and differs(violation, i, j))
+            Edge(places[i], places[j], f"{rows[i][j]:.4g}", side == 1 and (i, j) in marked)
             for i, j in pairs
         ]
         outlines = {
             label: outline([seats[i] for i in cluster], n, 100, SIDE / 2)
             for label, cluster in enumerate(outputs[side])
         }
-        return Sketch(places, names[side], _labels(outputs[side]), outlines, edges)
+        return Sketch(places, names[side], _labels(outputs[side]), outlines=outlines, edges=edges)
 
     return [sketch(0), sketch(1)]
 
@@ -85,6 +94,16 @@ def sketches_of(violation: Violation) -> list[Sketch]:
 def _labels(clusters: Clusters) -> list[int]:
     labels = {x: label for label, cluster in enumerate(clusters) for x in cluster}
     return [labels[x] for x in range(len(labels))]
+
+
+def _spokes(places: list[Point], clusters: Clusters) -> list[str]:
+    """For each cluster, path data from its mean to each of its points."""
+
+    def spokes(points: list[Point]) -> str:
+        xs, ys = zip(*points, strict=True)
+        return "".join(f"M{fmean(xs):.1f} {fmean(ys):.1f}L{x} {y}" for x, y in points)
+
+    return [spokes([places[x] for x in cluster]) for cluster in clusters]
 
 
 def _scattered(inputs: tuple[Rows, Rows]) -> list[list[Point]]:
