@@ -52,7 +52,7 @@ def axes_of(rows: Any) -> tuple[Axis, ...]:
         raise BadInput("rectangles need points that are rows of numbers, all of one length")
     for column in columns:
         for number, value in enumerate(column, 1):
-            if not (isinstance(value, Real) and value < inf and -value < inf):
+            if not isinstance(value, Real) or value != value or value in (inf, -inf):
                 raise BadInput(f"row {number} of the data holds {value!r}, not a finite number")
     return tuple(map(_ranks, columns))
 

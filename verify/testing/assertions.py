@@ -60,7 +60,7 @@ def assert_holds(checked: Checked, /, *, at_least: Success = "tested") -> Checke
     """
     __tracebackhide__ = True
     needed = _rank(at_least)
-    results = list(checked) if isinstance(checked, list | tuple) else [checked]
+    results: list[Any] = list(checked) if isinstance(checked, list | tuple) else [checked]
     if not all(isinstance(result, Result) for result in results):
         raise BadInput(f"assert_holds takes results, not {checked!r:.60}")
     if not results:
@@ -87,5 +87,5 @@ def _headline(result: Result, at_least: Success) -> str:
     if result.standing not in ("refuted", "unknown"):
         return f"{said}, but the test asks for {at_least}"
     if result.claim is not None:
-        return f"{said}, but is recorded as {result.claim.recorded}"
+        said += f", but is recorded as {result.claim.recorded}"
     return f"{said}: {result.reason}" if result.reason else said

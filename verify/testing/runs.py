@@ -4,17 +4,17 @@ from dataclasses import replace as with_fields
 
 from msgspec.structs import replace
 
-from clusterproof.algorithms import Partition, Request, Transition
+from clusterproof.algorithms import Instance, Partition, Request, Transition
 from clusterproof.algorithms.targets import Pick
 from clusterproof.reports.records import InstanceRecord, Run
-from clusterproof.reports.terminal.run import show
+from clusterproof.reports.terminal.results import as_text
 from clusterproof.verify.inputs.classes import LISTED
 from clusterproof.verify.inputs.parameters import plain
 from clusterproof.verify.oracles.question import Question
 from clusterproof.verify.oracles.sampling import random_run
 from clusterproof.verify.running.budget import OutOfBudget
 from clusterproof.verify.testing.assertions import assert_holds
-from clusterproof.verify.testing.failures import Undecided, printed
+from clusterproof.verify.testing.failures import Undecided
 
 
 class LegalRun:
@@ -22,7 +22,8 @@ class LegalRun:
 
     def __init__(self, question: Question, target: Partition, pick: Pick) -> None:
         __tracebackhide__ = True
-        self.instance, self.target = question.family.source, target
+        self.instance: Instance = question.family.source
+        self.target = target
         self.transitions: list[Transition] = []
         match = with_fields(question.match(self.instance), invariant=self._note)
         try:
@@ -30,7 +31,7 @@ class LegalRun:
         except OutOfBudget as stop:
             raise Undecided(str(stop)) from None
         m, k, data = self.instance.m, self.instance.k, plain(self.instance.data)
-        self._record = Run(
+        run = Run(
             instance=InstanceRecord(source=LISTED, m=m, k=k, data=data),
             learner=question.learner_name,
             user=question.user_name,
@@ -40,11 +41,10 @@ class LegalRun:
             final=plain(trace.final),
             failure=trace.failure,
         )
+        self._result = replace(question.placeholder, id="the learner", oracle="random", witness=run)
         # A run that a crash cuts short would pass any test of its cost.
         if trace.failure is not None:
-            reason, witness = trace.failure.message, self._record
-            result = replace(question.placeholder, id="the learner", oracle="random")
-            assert_holds(replace(result, verdict="refuted", reason=reason, witness=witness))
+            assert_holds(replace(self._result, verdict="refuted", reason=trace.failure.message))
 
     @property
     def requests(self) -> list[Request]:
@@ -55,7 +55,8 @@ class LegalRun:
         return len(self.transitions)
 
     def __repr__(self) -> str:
-        return printed(show, self._record)
+        _verdict, table = as_text(self._result).split("\n\n", 1)
+        return table.rstrip()
 
     def _note(self, step: Transition) -> bool:
         self.transitions.append(step)

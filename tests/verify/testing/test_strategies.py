@@ -102,6 +102,7 @@ def test_a_run_shrinks_and_prints_as_a_table():
     runs = cs.legal_runs("cluster-intervals", cs.instances("intervals", m=range(2, 12), k=2))
     run = smallest(runs, lambda run: run.cost >= 3)
     assert (run.instance.m, run.cost) == (3, 3)
+    assert repr(run).startswith("Target:")
     assert "split {0..2}" in repr(run)
 
 
