@@ -86,7 +86,9 @@ def sketches_of(violation: Violation) -> list[Sketch]:
             label: outline([seats[i] for i in cluster], n, 100, SIDE / 2)
             for label, cluster in enumerate(outputs[side])
         }
-        return Sketch(places, names[side], _labels(outputs[side]), outlines=outlines, edges=edges)
+        top = SIDE / 2 - 40 if most == 2 else 0
+        labels = _labels(outputs[side])
+        return Sketch(places, names[side], labels, top, outlines=outlines, edges=edges)
 
     return [sketch(0), sketch(1)]
 

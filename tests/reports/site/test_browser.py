@@ -15,6 +15,9 @@ from tests.reports import samples
 
 ERRATUM = "pages/claim-intervals-two-lg-m-as-printed.html"
 
+SHOWN = """(frames) =>
+  frames.filter((f) => getComputedStyle(f).display !== "none").map((f) => f.dataset.caption)"""
+
 # The ratio of WCAG 2, against the nearest backgrounds laid over one another.
 LEAST_CONTRAST = """() => {
   const canvas = new OffscreenCanvas(1, 1).getContext("2d", {willReadFrequently: true});
@@ -123,8 +126,7 @@ def test_the_keyboard_reaches_an_erratum_and_steps_through_its_run(root, page):
     ]:
         page.keyboard.press(key)
         assert film.locator(".caption").inner_text().startswith(caption)
-        shown = "(all) => all.filter((f) => f.checkVisibility()).map((f) => f.dataset.caption)"
-        assert film.locator(".frame").evaluate_all(shown) == [film.locator(".caption").inner_text()]
+        assert film.locator(".frame").evaluate_all(SHOWN) == [film.locator(".caption").inner_text()]
 
 
 # Which points lie beside the shapes of the request: each is slid along its lane's direction.
