@@ -73,7 +73,7 @@ def consistent_transformations(d: Any, clusters: Any) -> st.SearchStrategy[Array
     if why := flaw(d, "distances"):
         raise BadInput(f"d is no matrix of distances: {why}")
     try:
-        partition = partition_of(clusters, len(d), lambda x, y: d[x, y] == 0)
+        partition = partition_of(clusters, len(d), lambda x: tuple(d[x]))
     except NotAClustering as error:
         raise BadInput(f"the clusters are {error}") from None
     return inputs.consistent_transformations(d, partition)

@@ -43,12 +43,12 @@ def test_inputs_are_well_formed(d, metric, points):
 
 
 @FEW
-@given(cs.distances(5), st.lists(st.integers(0, 2), min_size=5, max_size=5), st.data())
+@given(cs.distances(5), st.lists(st.integers(-1, 2), min_size=5, max_size=5), st.data())
 def test_consistent_transformations_take_labels(d, labels, data):
     changed = data.draw(cs.consistent_transformations(d, labels))
     assert (changed == changed.T).all()
     for pair in combinations(range(5), 2):
-        inside = labels[pair[0]] == labels[pair[1]]
+        inside = labels[pair[0]] == labels[pair[1]] != -1  # noise is no cluster
         assert 0 < changed[pair] <= d[pair] if inside else changed[pair] >= d[pair]
 
 
