@@ -26,9 +26,9 @@ def recheck(result: Result, strategy: Strategy, code: Code) -> Iterator[Finding]
     source = None if record.targets is not None else code.resolve(record.source, CLASSES)
     instance = rebuild(record, source)
     purity = purity_of(instance)
-    most = longest_play(strategy, purity)
+    most, size = longest_play(strategy, purity), len(purity.targets)
     # A class of many instances keeps the strategy of only one.
-    alone = result.cases == len(purity.targets)
+    alone = result.cases == size
     for name in ("value", "upper"):
         figure = getattr(result, name)
         if figure is not None and (figure < most or (alone and figure != most)):
@@ -46,12 +46,13 @@ def recheck(result: Result, strategy: Strategy, code: Code) -> Iterator[Finding]
                 f"the strategy takes {most} against the bound {result.bound.value}, "
                 f"yet the verdict is {result.verdict}"
             )
-    held = "stored targets" if source is None else f"targets of {record.source}"
+    held = counted(size, "stored targets" if source is None else "targets")
+    held += "" if source is None else f" of {record.source}"
     capped = "" if cap is None else f" into at most {counted(cap, 'clusters')}"
     yield Finding(
         "confirmed",
         f"with partitions{capped}, the strategy takes at most {counted(most, 'requests')} "
-        f"on all {len(purity.targets):,} {held}",
+        f"on the {held}",
     )
     if not alone:
         yield Finding("not certified", "the class's other instances, which rest on the search")

@@ -36,7 +36,7 @@ def test_a_strategy_certifies_at_most_and_no_more(rechecked):
 def test_listed_targets_and_a_refutation(rechecked):
     code, findings = rechecked(optimal(intervals(11, kmax=2), bound=2))
     assert code == 0
-    assert "at most 3 requests on all 11 stored targets" in findings[0]
+    assert "at most 3 requests on the 11 stored targets" in findings[0]
 
 
 def test_other_instances_are_not_certified(rechecked):
