@@ -20,6 +20,7 @@ _SCALES = (2, 4, 8, 16, 1024, 1 / 2, 1 / 4, 1 / 16, 1 / 1024)
 _SMALLER = (3 / 4, 1 / 2, 1 / 4, 1 / 16)
 _LARGER = (3 / 2, 2, 4, 16)
 _MOST_EMBEDDED = 8
+_ONE_PAIR = 0
 
 
 def guesses(x: Array, form: Form, clusters: Partition, random: Random) -> Iterator[Array]:
@@ -48,6 +49,8 @@ def _of_matrix(x: Array, similarities: bool, labels: Array, random: Random) -> I
     yield lowered(x)
     yield raised(x)
     yield lowered(raised(x))
+    yield np.where(_some(falling, random, _ONE_PAIR), x / 16, x)
+    yield np.where(_some(rising, random, _ONE_PAIR), x * 4, x)
     # Two ways to keep the ranking: lift all above some value, or keep the ranks alone.
     level = random.choice([0, x.flat[random.randrange(x.size)]])
     yield np.where(others & (x > level), x + _step(x) * random.choice(_LARGER), x)
@@ -55,11 +58,11 @@ def _of_matrix(x: Array, similarities: bool, labels: Array, random: Random) -> I
     yield np.where(_some(others, random), x + random.choice((-step, step)), x)
 
 
-def _some(pairs: Array, random: Random) -> Array:
+def _some(pairs: Array, random: Random, way: int | None = None) -> Array:
     """Some of the pairs: one, those of one point, those within some groups, half, or all."""
     n, generator = len(pairs), np.random.default_rng(random.getrandbits(32))
     chosen = np.zeros_like(pairs)
-    match random.randrange(5):
+    match random.randrange(5) if way is None else way:
         case 0 if pairs.any():
             chosen.flat[generator.choice(np.flatnonzero(pairs))] = True
         case 1:

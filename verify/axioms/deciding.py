@@ -60,7 +60,8 @@ class Search:
         except Misbehaved:
             if self.best is None:
                 raise
-        if self.best is None and self.proved != sizes and axiom in (scale_invariance, consistency):
+        undecided = self.best is None and self.proved != sizes
+        if undecided and axiom in (scale_invariance, consistency):
             found = self._first_broken(self.sampler.nested(axiom, sizes[-1]))
             if found is not None:
                 self.notes.append("It comes of two nested outputs, by Kleinberg's Theorem 3.1.")
@@ -118,7 +119,9 @@ class Search:
         question, axiom, found = self.question, self.axiom, None
         if question.oracle != "symbolic" or axiom is determinism:
             found = self._first_broken(self.sampler.outcomes(axiom, self.sampler.inputs(n)))
-        if self.symbols and (found is None or needs_ties(self.subject, found)):
+        if self.symbols and (
+            found is None or needs_ties(self.subject, found) or self._is_rounding(found)
+        ):
             decided = found is not None or self.best is not None
             seconds = (_POLISH if decided else PATIENCE) if question.oracle == "auto" else None
             try:
@@ -142,6 +145,8 @@ class Search:
     def _is_rounding(self, found: Outcome) -> bool:
         """Whether the outputs on floats are not those on the same numbers as fractions."""
         trial, subject = found.trial, self.subject
+        if subject.is_estimator:
+            return False
         with suppress(Misbehaved):
             exact = (
                 subject(rational(trial.before) * Fraction(1), subject.k),

@@ -1,6 +1,6 @@
 """Reading what a clustering function returns."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Hashable, Iterable, Mapping
 from numbers import Integral, Real
 from typing import Any
 
@@ -16,10 +16,10 @@ class NotAClustering(Exception):
     """The message says what was returned instead."""
 
 
-def partition_of(output: Any, n: int, identical: Callable[[int, int], bool]) -> Partition:
+def partition_of(output: Any, n: int, identity: Callable[[int], Hashable]) -> Partition:
     """The partition that labels or clusters stand for.
 
-    Noise is no cluster, so each noise point stands alone, apart from its identical copies.
+    Noise is no cluster, so each noise point stands alone, apart from copies of its `identity`.
     """
     if not isinstance(output, Iterable) or isinstance(output, str | Mapping) or _is_scalar(output):
         raise NotAClustering(f"{output!r:.60}, which is neither labels nor clusters")
@@ -33,10 +33,9 @@ def partition_of(output: Any, n: int, identical: Callable[[int, int], bool]) -> 
     for label in items:
         if not (isinstance(label, str | np.bool_) or (isinstance(label, Real) and label % 1 == 0)):
             raise NotAClustering(f"the label {label!r:.40}, which is no whole number or text")
-    noise = [x for x, label in enumerate(items) if label == NOISE]
-    for x in noise:
-        items[x] = NOISE, next((y for y in noise if y < x and identical(y, x)), x)
-    return from_labels(items)
+    return from_labels(
+        (NOISE, identity(x)) if label == NOISE else label for x, label in enumerate(items)
+    )
 
 
 def _is_scalar(output: Any) -> bool:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from functools import cache
 from itertools import accumulate, chain, islice, permutations, product
+from math import comb
 from random import Random
 
 import numpy as np
@@ -53,14 +54,17 @@ class Sampler:
             )
             for row, unit in product(islice(gaps, _MOST_GRID), units):
                 yield from_line(unit * np.array([0, *accumulate(row)]), form)
-        if n == 3 and form != "coordinates":
-            grid = (units[0] * symmetric(3, values) for values in product((1, 2, 4), repeat=3))
+        random = Random(self.seed)
+        if form != "coordinates" and 3 <= n <= 5:
+            # With all distances nearly equal, small changes decide the most.
+            close = (random.choices(range(8, 16), k=comb(n, 2)) for _ in range(_MOST_GRID // 2))
+            rows = product((1, 2, 4), repeat=3) if n == 3 else (np.array(r) / 8 for r in close)
+            grid = (units[0] * symmetric(n, list(row)) for row in rows)
             yield from (x for x in grid if in_domain(x, self.subject.domain))
         if form == "coordinates" and 3 < n <= 5 and not self.probe.refusal(n, self.subject.k, n):
-            # With all distances nearly equal, small changes decide the most.
+            # The same, for coordinates: the corners of a simplex, slightly moved.
             for bumps in _drawn(n, (n,), "any", self.examples, self.seed):
                 yield units[0] * (8 * np.eye(n) + bumps % 2)
-        random = Random(self.seed)
         shape = widths if form == "coordinates" else ()
         for x in _drawn(n, shape, self.subject.domain, self.examples, self.seed):
             yield x * random.choice([1, *(unit / m for unit in units for m in (1, 2, 4, 8))])

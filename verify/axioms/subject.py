@@ -4,7 +4,6 @@ import inspect
 import traceback
 import warnings
 from collections.abc import Callable, Mapping
-from contextlib import suppress
 from copy import deepcopy
 from fractions import Fraction
 from functools import partial
@@ -86,7 +85,7 @@ class Subject:
         try:
             with one_thread(), warnings.catch_warnings(record=True) as caught:
                 warnings.simplefilter("always")
-                clusters = partition_of(self.raw(given, k), len(x), partial(self._identical, x))
+                clusters = partition_of(self.raw(given, k), len(x), lambda i: tuple(x[i].tolist()))
         except NotAClustering as error:
             raise Misbehaved(f"{self.name} returned {error}, on {self._told(x)}") from None
         except MemoryError:
@@ -138,13 +137,14 @@ class Subject:
     def _function_settings(self) -> dict[str, Any]:
         if not callable(self._target) or isinstance(self._target, type):
             raise BadInput(f"{self.name} is neither a function nor an estimator with fit_predict")
-        with suppress(ValueError):  # compiled code may have no signature
-            signature = inspect.signature(self._target)
-            try:
-                signature.bind(None, **self._options)
-            except TypeError as error:
-                known = ", ".join(list(signature.parameters)[1:]) or "no parameters"
-                raise BadInput(f"{self.name}: {error}; it takes an array and {known}") from None
+        try:
+            inspect.signature(self._target).bind(None, **self._options)
+        except TypeError as error:
+            names = list(inspect.signature(self._target).parameters)[1:]
+            known = ", ".join(names) or "no parameters"
+            raise BadInput(f"{self.name}: {error}; it takes an array and {known}") from None
+        except ValueError:
+            pass  # compiled code may have no signature
         return _defaults(self._target) | self._options
 
     def _name_instance(self, settings: Mapping[str, Any]) -> None:
@@ -177,9 +177,6 @@ class Subject:
             return fixed
         hint = f"; set {min(measures)}=precomputed" if fixed == "coordinates" else ""
         raise BadInput(f"{self.name} takes {fixed}, not {asked}{hint}")
-
-    def _identical(self, x: Array, i: int, j: int) -> bool:
-        return bool(x[i, 0] == x[j, 0] and (x[i] == x[j]).all())
 
     def _told(self, x: Array) -> str:
         if len(x) > 8:

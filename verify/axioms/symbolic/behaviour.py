@@ -117,7 +117,7 @@ class Behaviour:
             ):
                 warnings.simplefilter("ignore")
                 output = subject.raw(self._symbols.copy(), self._k)
-                clusters = partition_of(output, len(points), lambda i, j: points[i] == points[j])
+                clusters = partition_of(output, len(points), points.__getitem__)
         except MemoryError:
             raise
         except FAULTS as error:

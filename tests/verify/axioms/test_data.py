@@ -1,0 +1,100 @@
+"""Starting from the user's own rows."""
+
+import numpy as np
+import pytest
+from sklearn.cluster import DBSCAN
+from sklearn.datasets import make_blobs
+from sklearn.metrics import pairwise_distances
+
+from clusterproof.algorithms import BadInput
+from clusterproof.verify import check_axioms
+from tests.verify.axioms.test_black_box import assert_real
+from tests.verify.axioms.test_symbolic import one
+
+MATRIX = ",a,b,c,d\na,0,1,4,5\nb,1,0,3,6\nc,4,3,0,2\nd,5,6,2,0\n"
+
+
+def test_a_thousand_rows_are_counted_by_id_and_then_shrunk(tmp_path):
+    x = make_blobs(1000, centers=5, cluster_std=1.6, random_state=1)[0].round(3)
+    rows = "".join(f"c{i};{a};{b}\n".replace(".", ",") for i, (a, b) in enumerate(x))
+    (tmp_path / "x.csv").write_text(f"id;x;y\n{rows}", "utf-8-sig")
+    estimator = DBSCAN(eps=0.5, min_samples=6)
+    witness = one(estimator, "permutation-invariance", data=tmp_path / "x.csv").witness
+    assert (witness.whole_file.rows, witness.whole_file.change) == (1000, "the rows are reversed")
+
+    forward, backward = estimator.fit_predict(x), estimator.fit_predict(x[::-1])[::-1]
+    cores = estimator.fit(x).core_sample_indices_
+    renamed = {-1: -1} | dict(zip(forward[cores], backward[cores], strict=True))
+    moved = [f"c{i}" for i in range(1000) if renamed[forward[i]] != backward[i]]
+    assert witness.whole_file.moved == moved != []
+
+    assert len(witness.input) <= 15
+    assert witness.input == [x[int(id[1:])].tolist() for id in witness.ids]
+    assert_real(estimator, witness)
+
+
+def test_a_computed_matrix_in_an_npy_file(tmp_path):
+    d = pairwise_distances(make_blobs(300, centers=4, cluster_std=1.2, random_state=1)[0])
+    assert (d != d.T).any()
+    np.save(tmp_path / "d.npy", d)
+    estimator = DBSCAN(eps=0.6, min_samples=5, metric="precomputed")
+    only = "scale-invariance,consistency"
+    for result in check_axioms(estimator, data=tmp_path / "d.npy", only=only):
+        assert len(result.witness.input) <= 15
+        assert_real(estimator, result.witness)
+
+
+def test_a_pass_on_data_is_only_tested(tmp_path):
+    (tmp_path / "d.csv").write_text(MATRIX)
+    results = check_axioms("single-linkage", k=2, data=tmp_path / "d.csv")
+    assert [(r.id, r.verdict) for r in results] == [
+        ("scale-invariance", "tested"),
+        ("consistency", "tested"),
+    ]
+    assert "read as distances" in results[0].notes[-1]
+
+
+def test_coordinates_stand_for_their_distances_and_may_repeat():
+    result = one("single-linkage", "scale-invariance", r=6, data=[[0, 0], [0, 0], [3, 4]])
+    assert result.witness.input == [[0, 5], [5, 0]]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "words"),
+    [
+        ("b,1,0,3", "b,1,0,nan", "row b holds NaN"),
+        ("b,1,0,3", "b,1,0,inf", "infinite"),
+        ("b,1,0,3", "b,1,0,-3", "negative, but from b to c"),
+        ("b,1,0,3", "b,1,0,3.5", "not symmetric: from b to c it holds 3.5, and back 3"),
+        ("b,1,0,3", "b,1,1,3", "diagonal"),
+    ],
+)
+def test_a_bad_matrix_names_the_cause(tmp_path, old, new, words):
+    (tmp_path / "d.csv").write_text(MATRIX.replace(old, new))
+    with pytest.raises(BadInput, match=words):
+        check_axioms("single-linkage", k=2, data=tmp_path / "d.csv")
+
+
+def test_a_square_file_with_two_readings_needs_the_option(tmp_path):
+    (tmp_path / "d.csv").write_text(MATRIX)
+    with pytest.raises(BadInput, match="--input"):
+        check_axioms(DBSCAN, data=tmp_path / "d.csv")
+    assert one(DBSCAN, "determinism", data=tmp_path / "d.csv", input="coordinates", examples=2)
+
+
+def test_an_npy_file_never_runs_code(tmp_path):
+    class Payload:
+        def __reduce__(self):
+            return (tmp_path / "ran").touch, ()
+
+    np.save(tmp_path / "pickled.npy", np.array([Payload()]))
+    np.save(tmp_path / "words.npy", np.array([["a"], ["b"]]))
+    np.save(tmp_path / "cube.npy", np.ones((2, 2, 2)))
+    np.save(tmp_path / "complex.npy", np.ones((3, 2)) * 1j)
+    np.save(tmp_path / "long.npy", np.arange(5001))
+    (tmp_path / "cut.npy").write_bytes((tmp_path / "long.npy").read_bytes()[:200])
+    (tmp_path / "text.npy").write_text("1,2\n3,4\n")
+    for file in tmp_path.iterdir():
+        with pytest.raises(BadInput, match=file.name):
+            check_axioms("single-linkage", k=2, data=file)
+    assert not (tmp_path / "ran").exists()
