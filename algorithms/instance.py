@@ -6,7 +6,7 @@ from typing import Any
 
 from clusterproof.algorithms.errors import BadInput, whole
 from clusterproof.algorithms.partitions import Partition
-from clusterproof.algorithms.targets import Listed, Targets
+from clusterproof.algorithms.targets import Checked, Listed, Targets
 
 MOST_POINTS = 2**20
 
@@ -46,6 +46,8 @@ class Instance:
         m = whole("m", m, most=MOST_POINTS)
         if not isinstance(targets, Targets):
             targets = Listed(m, targets)
+        elif not type(targets).__module__.startswith("clusterproof."):
+            targets = Checked(targets)
         if targets.m != m:
             raise BadInput(f"the targets are on {targets.m} points, but m={m}")
         most = targets.counts[-1]

@@ -2,6 +2,7 @@
 
 from abc import abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from functools import cached_property
 from itertools import islice
 from operator import index
@@ -71,6 +72,10 @@ class Targets(Sequence[Partition]):
             and self.admits(partition)
         )
 
+    def __repr__(self) -> str:
+        few = (self.known_size or 99) <= 20
+        return repr(list(self)) if few else f"<{type(self).__name__} on {self.m} points>"
+
     def __len__(self) -> int:
         return self.size
 
@@ -103,6 +108,41 @@ class Listed(Targets):
     @property
     def known_size(self) -> int:
         return len(self._targets)
+
+
+class Checked(Targets):
+    """A user's own `Targets`, with each target checked and put in canonical form as it comes."""
+
+    def __init__(self, targets: Targets) -> None:
+        super().__init__(targets.m, targets.counts)
+        self._targets = targets
+
+    def __iter__(self) -> Iterator[Partition]:
+        with _refusing():
+            yield from (_checked(target, self.m, "a target") for target in self._targets)
+
+    def admits(self, partition: Partition) -> bool:
+        with _refusing():
+            return self._targets.admits(partition)
+
+    @property
+    def known_size(self) -> int | None:
+        with _refusing():
+            return self._targets.known_size
+
+    def draw(self, pick: Pick) -> Partition:
+        with _refusing():
+            return _checked(self._targets.draw(pick), self.m, "a target")
+
+
+@contextmanager
+def _refusing() -> Iterator[None]:
+    try:
+        yield
+    except (BadInput, MemoryError):
+        raise
+    except Exception as error:
+        raise BadInput(f"the class's targets raised {error!r}") from error
 
 
 class Viable(Targets):

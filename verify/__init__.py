@@ -6,6 +6,8 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from clusterproof.verify.claims.checking import check_claims as check_claims
     from clusterproof.verify.claims.shape import claim as claim
+    from clusterproof.verify.claims.shape import exactly as exactly
+    from clusterproof.verify.claims.shape import exists as exists
     from clusterproof.verify.claims.shape import for_all as for_all
     from clusterproof.verify.questions.axioms import check_axioms as check_axioms
     from clusterproof.verify.questions.optimal import optimal as optimal
@@ -15,6 +17,8 @@ _HOMES = {
     "check_axioms": "questions.axioms",
     "check_claims": "claims.checking",
     "claim": "claims.shape",
+    "exactly": "claims.shape",
+    "exists": "claims.shape",
     "for_all": "claims.shape",
     "optimal": "questions.optimal",
     "worst_case": "questions.worst_case",

@@ -79,7 +79,7 @@ class EveryDataSet:
         if self.n > MOST_ENUMERATED:
             raise PastLimit(
                 f"n={self.n} is past the limit of {MOST_ENUMERATED} for listing every data set; "
-                "give --data, or sample with --oracle random"
+                "give --data, or use --oracle smt or --oracle random"
             )
         cube = list(product((0, 1), repeat=self.n))
         for m in range(self.concepts.k, len(cube) + 1):

@@ -70,6 +70,8 @@ class Result(Record, kw_only=True):
     count: Count = "requests"
     """What the value and the bounds count."""
     bound: Bound | None = None
+    expected: int | None = None
+    """The exact value that a claim states, if the search found another."""
     most_clusters: int | None = None
     reason: str | None = None
     """Why the verdict is `refuted` or `unknown`, in a sentence."""

@@ -23,7 +23,7 @@ def show_result(out: Console, result: Result) -> None:
         facts.append(f"the best possible learner takes {optimum}")
     if result.most_clusters is not None:
         facts.append(f"at most {wording.counted(result.most_clusters, 'clusters')} in a proposal")
-    facts.append(f"{result.oracle} oracle, {result.seconds:.2f} s")
+    facts.append(f"oracle {result.oracle}, {result.seconds:.2f} s")
     _details(out, result, [sentence(wording.figure_and_bound(result)), sentence("; ".join(facts))])
     for item in result.trusted:
         say(out, _INDENT, f"Trusted: {item}")

@@ -103,7 +103,7 @@ def _claims(source: ClaimSource) -> list[Claim]:
 
 
 def _defined_in(module: ModuleType) -> list[Claim]:
-    """A module's claims: those bound to a name, and those in a list or a tuple that is."""
+    """A module's claims: those that it made, and those that it imports."""
     found: dict[int, Claim] = {}
     for value in vars(module).values():
         for item in value if isinstance(value, list | tuple) else [value]:

@@ -1,14 +1,16 @@
 """What a claim is, and the pieces from which its check is built."""
 
+import inspect
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from traceback import walk_stack
 from typing import Any, get_args
 
 from msgspec.structs import replace
 
 from clusterproof.algorithms import BadInput
 from clusterproof.reports.records import ClaimRecord, Example, Result, Verdict
-from clusterproof.verify.inputs.code import name_of
+from clusterproof.verify.inputs.code import name_of, truth
 from clusterproof.verify.inputs.parameters import plain, restored, spelled
 from clusterproof.verify.running.budget import tick
 from clusterproof.verify.running.jobs import undecided
@@ -44,7 +46,15 @@ def claim(
     record = ClaimRecord(
         statement=statement, source=source, section=section, recorded=verdict, repair=repair
     )
-    return lambda check: Claim(id, record, check, trusted)
+
+    def made(check: Check) -> Claim:
+        # A claim counts even if its name is then reused, as in a loop.
+        frames = (frame for frame, _ in walk_stack(inspect.currentframe()))
+        module = next((f.f_globals for f in frames if f.f_code.co_name == "<module>"), {})
+        module.setdefault("__claims__", []).append(new := Claim(id, record, check, trusted))
+        return new
+
+    return made
 
 
 def for_all(cases: Iterable[Mapping[str, Any]], holds: Callable[..., bool], scope: str) -> Result:
@@ -69,7 +79,8 @@ def exactly(result: Result, expected: int) -> Result:
         return replace(result, verdict="unknown", reason="the search gave no exact value")
     if result.value == expected:
         return result
-    return replace(result, verdict="refuted", reason=f"the value is {result.value}, not {expected}")
+    reason = f"the value is {result.value}, not {expected}"
+    return replace(result, verdict="refuted", reason=reason, expected=expected)
 
 
 def _enumerated(
@@ -79,7 +90,7 @@ def _enumerated(
     number = 0
     for number, case in enumerate(cases, 1):
         tick()
-        if _truth(holds, case) == sought:
+        if truth(holds(**case), holds) == sought:
             found = replace(result, cases=number, witness=_example(case, holds, sought))
             if sought:
                 return replace(found, verdict="verified")
@@ -89,14 +100,6 @@ def _enumerated(
     if sought:
         return replace(result, verdict="refuted", cases=number, reason="no case has the property")
     return replace(result, verdict="verified", cases=number)
-
-
-def _truth(holds: Callable[..., bool], case: Mapping[str, Any]) -> bool:
-    # A generator or a forgotten `return` must not pass for an answer.
-    answer = holds(**case)
-    if not isinstance(plain(answer), bool):
-        raise BadInput(f"{name_of(holds)} must return True or False, not {answer!r:.60}")
-    return bool(answer)
 
 
 def _example(case: Mapping[str, Any], holds: Callable[..., bool], outcome: bool) -> Example:

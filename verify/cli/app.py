@@ -4,10 +4,12 @@ import inspect
 import io
 import os
 import pkgutil
+import re
 import sys
 from collections.abc import Callable, Sequence
 from dataclasses import is_dataclass
 from importlib import import_module
+from itertools import permutations
 from typing import Any
 
 import typer
@@ -17,6 +19,8 @@ from clusterproof.reports.wording import printable
 from clusterproof.verify.cli import commands
 
 BAD_INPUT, UNKNOWN = 2, 3
+
+_OUTPUTS = {"csv", "graph", "junit", "ledger", "plot", "save", "store"}
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -58,6 +62,19 @@ def _application() -> typer.Typer:
     return app
 
 
+def _protect_files(values: dict[str, Any]) -> None:
+    """Refuse to write to a file that any other argument names, such as the data."""
+    named = [
+        (option, os.path.realpath(re.sub(r"(?<=\.py):[\w.]+$", "", word)))
+        for option, value in values.items()
+        for word in map(str, value if isinstance(value, list | tuple) else [value])
+        if (option in _OUTPUTS and value is not None) or "." in word or option == "data"
+    ]
+    for (option, path), (_, other) in permutations(named, 2):
+        if option in _OUTPUTS and path == other:
+            raise BadInput(f"--{option} would overwrite {values[option]}, which is named twice")
+
+
 def _flattened(command: Callable[..., int]) -> Callable[..., int]:
     """Spread each dataclass parameter into its fields, so that commands can share options."""
     groups: dict[str, tuple[Any, list[str]]] = {}
@@ -71,6 +88,7 @@ def _flattened(command: Callable[..., int]) -> Callable[..., int]:
             flat.append(parameter)
 
     def run(**values: Any) -> int:
+        _protect_files(values)
         grouped = {
             name: group(**{field: values.pop(field) for field in fields})
             for name, (group, fields) in groups.items()

@@ -6,6 +6,8 @@ from typing import Annotated
 
 from typer import Argument, Option
 
+from clusterproof.verify.running.budget import DEFAULT_MEMORY
+
 ClassName = Annotated[
     str, Argument(metavar="CLASS", help="A built-in class, FILE.json, or file.py:name.")
 ]
@@ -66,7 +68,9 @@ class SearchOptions:
     timeout: Annotated[
         float | None, Option(metavar="SECONDS", help="The time limit for each result.")
     ] = None
-    memory: Annotated[int, Option(metavar="MB", help="The memory budget for each result.")] = 4096
+    memory: Annotated[int, Option(metavar="MB", help="The memory budget for each result.")] = (
+        DEFAULT_MEMORY
+    )
 
 
 @dataclass(frozen=True)

@@ -26,19 +26,15 @@ _PLOT_FORMATS = ("png", "svg", "pdf")
 
 
 def run_jobs(jobs: Sequence[Job], options: SearchOptions) -> Results:
-    return gather(outcomes_of(jobs, options))
+    return gather(in_workers(jobs, options))
 
 
-def outcomes_of(jobs: Sequence[Job], options: SearchOptions) -> list[Outcome]:
+def in_workers(jobs: Sequence[Job], options: SearchOptions) -> list[Outcome]:
     """Run jobs in workers, with progress on standard error if that is a terminal."""
     limits = Limits(options.timeout, options.memory)
     placement = Placement(options.jobs, options.scheduler, options.store)
-    paths = [path for path, _ in _outputs(options)]
-    for path in paths:
+    for path, _ in _outputs(options):
         require_writable(path)
-    taken = [path.resolve() for path in (*paths, options.store) if path is not None]
-    if len(set(taken)) < len(taken):
-        raise BadInput("two of the output options name the same file")
     display = _Display()
     with display.progress:
         return execute(jobs, limits, placement, display)

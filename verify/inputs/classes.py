@@ -43,11 +43,17 @@ class Family:
     def instances(self) -> Iterator[Instance]:
         """At least one instance, or else `Impossible`."""
         made, instance = self.made(), None
-        with blamed(self.name):
-            for instance in made if isinstance(made, Iterable) else [made]:
-                if not isinstance(instance, Instance):
-                    raise BadInput(f"the class {self.name} must return or yield an Instance")
-                yield instance
+        try:
+            with blamed(self.name):
+                for instance in made if isinstance(made, Iterable) else [made]:
+                    if not isinstance(instance, Instance):
+                        raise BadInput(f"the class {self.name} must return or yield an Instance")
+                    yield instance
+        except Impossible as error:
+            if instance is None:
+                raise
+            # To skip the cell now would hide what its earlier instances have shown.
+            raise BadInput(f"{self} fails after it has yielded an instance: {error}") from None
         if instance is None:
             raise Impossible(f"{self} has no instance with a target")
 

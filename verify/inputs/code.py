@@ -101,6 +101,13 @@ def blamed(name: str) -> Iterator[None]:
         raise BadInput(f"{name} raised {describe(error)}{f' at {line}' if line else ''}") from error
 
 
+def truth(answer: Any, function: Any) -> bool:
+    """A predicate's answer. A generator or `(False, "why")` must not pass for true."""
+    if type(answer).__name__ != "bool":  # Python's, or NumPy's
+        raise BadInput(f"{name_of(function)} must return True or False, not {answer!r:.60}")
+    return bool(answer)
+
+
 def describe(error: BaseException) -> str:
     """An exception on one line."""
     message = " ".join(str(error).split())

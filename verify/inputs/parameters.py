@@ -52,6 +52,8 @@ def is_sweep(parameters: Mapping[str, Any]) -> bool:
 def cells(parameters: Mapping[str, Any]) -> list[dict[str, Any]]:
     """One assignment for each combination of the lists and ranges, smallest first."""
     axes = {n: v if isinstance(v, list | range) else [v] for n, v in parameters.items()}
+    if empty := [name for name, values in axes.items() if not values]:
+        raise BadInput(f"the range for {empty[0]} is empty")
     if prod(map(len, axes.values())) > MOST_CELLS:
         raise PastLimit(f"the sweep is past the limit of {MOST_CELLS:,} cells")
     numeric = {n: sorted(set(v)) for n, v in axes.items() if all(isinstance(x, Real) for x in v)}

@@ -18,7 +18,7 @@ Line = tuple[int, list[str]]
 
 _SEPARATORS = "\t;|, "
 _TRUTH = dict.fromkeys(("true", "yes", "t", "y"), 1) | dict.fromkeys(("false", "no", "f", "n"), 0)
-_ID_NAME = re.compile(r"|#|(.*[ _.-])?(id|index)|name|row|point|no\.?|unnamed: 0", re.I)
+_ID_NAME = re.compile(r"|#|(.*[ _.-])?id|index|name|row|point|no\.?|unnamed: 0", re.I)
 _NUMBER = re.compile(r"[+-]?((\d{1,300}\.?\d*|\.\d+)(e[+-]?\d+)?|nan|inf|infinity)", re.I)
 _SAMPLE = 200
 _TOTALS = ("total", "totals", "sum", "grand total")
@@ -65,7 +65,7 @@ def read_table(
     used = [names[i] for i in chosen]
     listed = ", ".join(used if len(used) <= 12 else [*used[:6], "…", *used[-3:]])
     labelled = "" if ids is None else f"; ids from column {names[ids] or ids + 1}"
-    labelled += "".join(f"; left out text column {names[i]}" for i in text)
+    labelled += "".join(f"; left out column {names[i]}, which has no numbers" for i in text)
     return Table(
         rows,
         None if ids is None else tuple(cells[ids] for _, cells in body),
@@ -105,19 +105,21 @@ def _is_comment(cells: list[str]) -> bool:
 
 def _layout(lines: list[Line], binary: bool) -> tuple[list[str] | None, list[Line]]:
     """Find the header, if any, and the rows. Titles above them and empty columns are dropped."""
+    lines = [line for line in lines if not line[1][0].startswith("```")]
     if lines and lines[-1][1][0].lower().rstrip(":") in _TOTALS:
         lines = lines[:-1]
     usual = Counter(len(cells) for _, cells in reversed(lines[:_SAMPLE])).most_common(1)
-    first = next((i for i in range(len(lines)) if _is_row(lines[i : i + 2], usual[0][0])), None)
+    first = next(
+        (i for i in range(len(lines)) if _is_row(lines[i : i + 2], usual[0][0], lines[-1][1])), None
+    )
     if first is None:
         raise _Unclear("it has no rows of numbers")
     if first + 1 < len(lines) and _is_numbered_header(lines[first][1], lines[first + 1 :], binary):
         first += 1
     body = lines[first:]
     width = max(len(cells) for _, cells in body)
-    filled = [
-        i for i in range(width) if any(cells[i : i + 1] not in ([], [""]) for _, cells in body)
-    ]
+    named = lines[first - 1 :] if first and len(lines[first - 1][1]) == width else body
+    filled = [i for i in range(width) if any(any(cells[i : i + 1]) for _, cells in named)]
 
     def trimmed(cells: list[str]) -> list[str]:
         return [cells[i] if i < len(cells) else "" for i in filled]
@@ -129,27 +131,34 @@ def _layout(lines: list[Line], binary: bool) -> tuple[list[str] | None, list[Lin
     return header, [(number, trimmed(cells)) for number, cells in body]
 
 
-def _is_row(lines: list[Line], width: int) -> bool:
+def _is_row(lines: list[Line], width: int, last: list[str]) -> bool:
     """Whether the first of these lines holds data, rather than a title or a header."""
     cells = lines[0][1]
-    if _is_words(cells):
+    if _is_words(cells, last):
         return False
     if all(_value(cell) is not None for cell in cells if cell):
         return True
     # A title may hold a number too, but then it is short, or the header is still to come.
-    return len(cells) >= width and not any(_is_words(below) for _, below in lines[1:])
+    return len(cells) >= width and not any(_is_words(below, last) for _, below in lines[1:])
 
 
-def _is_words(cells: list[str]) -> bool:
-    """Whether a line has no values, but for letters such as `y` and `n` among other names."""
-    valued = [cell for cell in cells if _value(cell) is not None]
-    letters = all(len(cell) == 1 and cell.isalpha() for cell in valued)
-    return letters and len(valued) <= sum(_value(cell) is None for cell in cells if cell)
+def _is_words(cells: list[str], last: list[str]) -> bool:
+    """Whether a line has no values. `y` or `no` is one only where the last line has the like."""
+    truths = [cell.lower() for cell in cells if cell.lower() in _TRUTH]
+    if len(truths) > len(set(truths)) or any(
+        _value(c) is not None and not c.isalpha() for c in cells
+    ):
+        return False
+    spelled = [
+        a.lower() in _TRUTH for a, b in zip(cells, last, strict=False) if b.lower() in _TRUTH
+    ]
+    return 2 * sum(spelled) <= len(spelled)
 
 
 def _is_numbered_header(cells: list[str], below: list[Line], binary: bool) -> bool:
     """Whether a line is a header of numbers: `id,2025,2026`, pandas' `0,1,2`, or the ids."""
-    if cells[0] and _ID_NAME.fullmatch(cells[0]) and len(set(cells)) == len(cells):
+    named = cells[0] and _value(cells[0]) is None and _ID_NAME.fullmatch(cells[0])
+    if named and len(set(cells)) == len(cells):
         return True
     if not cells[0] and any(row[0] for _, row in below):
         return cells[1:] == [row[0] for _, row in below] or _counts_up(cells[1:], least=1)

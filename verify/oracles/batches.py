@@ -1,12 +1,12 @@
 """The targets of an instance, in batches small enough to be searched together as bit sets."""
 
 import math
-import sys
 from collections.abc import Iterable, Iterator
 from itertools import islice
 
-from clusterproof.algorithms import Partition
+from clusterproof.algorithms import Partition, Targets
 from clusterproof.algorithms.errors import PastLimit
+from clusterproof.algorithms.targets import Checked, Listed
 from clusterproof.algorithms.version_space import Purity
 from clusterproof.verify.oracles.question import Match
 from clusterproof.verify.running.budget import remaining, tick
@@ -19,23 +19,15 @@ _BATCH_LABELS = 2**21
 
 
 def batches(match: Match) -> Iterator[Purity]:
-    instance, (number, shares) = match.instance, match.share
+    instance = match.instance
     if (instance.targets.known_size or 0) > MOST_TARGETS and math.isinf(remaining()):
         raise PastLimit(
             f"the class is past the limit of {MOST_TARGETS:,} targets for this oracle; "
             "set --timeout to get a lower bound"
         )
-    if (instance.targets.known_size or 0) > sys.maxsize:
-        if number:
-            return  # no share could even count its way to its first target
-        shares = 1
     size = max(1, min(_BATCH_TARGETS, _BATCH_LABELS // instance.m))
     batch: list[Partition] = []
-    targets = _ticking(instance.targets)
-    if shares > 1:
-        total = instance.targets.known_size or sum(1 for _ in _ticking(instance.targets))
-        targets = islice(targets, total * number // shares, total * (number + 1) // shares)
-    for target in targets:
+    for target in _share_of(instance.targets, *match.share):
         if len(batch) == size:
             yield Purity(batch)
             batch = []
@@ -44,7 +36,19 @@ def batches(match: Match) -> Iterator[Purity]:
         yield Purity(batch)
 
 
-def _ticking(targets: Iterable[Partition]) -> Iterator[Partition]:
+def _share_of(targets: Targets, number: int, shares: int) -> Iterable[Partition]:
+    """Neighbouring targets have states in common, so a share is a run of them if it can be."""
+    if shares == 1:
+        return ticking(targets)
+    if isinstance(targets, Checked) or (targets.known_size or 0) > MOST_TARGETS:
+        return (target for target in ticking(targets) if hash(target) % shares == number)
+    # A user's class may list its targets in another order in each process.
+    ordered: Iterable[Partition] = sorted(targets) if isinstance(targets, Listed) else targets
+    total = targets.known_size or sum(1 for _ in ticking(targets))
+    return islice(ticking(ordered), total * number // shares, total * (number + 1) // shares)
+
+
+def ticking(targets: Iterable[Partition]) -> Iterator[Partition]:
     for target in targets:
         tick()
         yield target

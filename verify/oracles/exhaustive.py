@@ -1,7 +1,7 @@
 """The unreduced search: any learner, any user, every target and every legal request."""
 
 from collections import defaultdict
-from collections.abc import Hashable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from functools import cache, partial
 from itertools import product
 from typing import Any
@@ -12,12 +12,13 @@ from clusterproof.algorithms.partitions import bits, canonical, members
 from clusterproof.algorithms.shapes import SplitRule, divided
 from clusterproof.algorithms.targets import MOST_CLUSTERS
 from clusterproof.algorithms.version_space import Purity
-from clusterproof.verify.inputs.code import blamed
+from clusterproof.verify.inputs.code import blamed, truth
 from clusterproof.verify.oracles.longest_run import Edge, Edges, Slip, longest_runs
 from clusterproof.verify.oracles.proposals import Proposals
 from clusterproof.verify.oracles.question import Match
 from clusterproof.verify.oracles.tally import Tally
 from clusterproof.verify.recheck import contract
+from clusterproof.verify.recheck.images import hashable_key
 from clusterproof.verify.recheck.referee import Failed, Referee
 from clusterproof.verify.recheck.replay import Chooser, scripted
 from clusterproof.verify.running.budget import OutOfBudget, tick
@@ -40,10 +41,12 @@ class _Arena:
         learner = match.learner
         self.proposals = Proposals(learner.propose, match, tally)
         self.after_split = self.after_merge = contract.twice(learner, learner.update)
+        self.key_of: Callable[[Any], Hashable] | None = hashable_key
         if type(learner) is SplitRule:
             # Its `update`, but the author's rule is asked just twice about each cluster.
             self.after_split = partial(divided, cache(contract.twice(learner, learner.parts)))
             self.after_merge = merged
+            self.key_of = None  # its states are sorted tuples of points, which are their own keys
         self.split_cost, self.merge_cost = match.split_cost, match.merge_cost
 
     def start(self) -> Hashable:
@@ -102,7 +105,7 @@ class _Arena:
                 kept = match.invariant(
                     Transition(match.instance, self.batch.targets[target], *step)
                 )
-            if not kept:
+            if not truth(kept, match.invariant):
                 raise Slip(1 << target, request)
 
 

@@ -41,6 +41,9 @@ class Arena(Protocol):
     Facts are a bit set of the arena's own. A state keeps those that hold on every way to it.
     """
 
+    key_of: Callable[[Any], Hashable] | None
+    """What tells states apart, or None if each is its own key."""
+
     def start(self) -> Hashable: ...
     def edges(self, state: Any, targets: int, facts: int) -> Sequence[Edges]: ...
     def chooser(self, moves: list[Any], target: int) -> Chooser: ...
@@ -84,6 +87,7 @@ class _Search:
 
     def run(self) -> None:
         learner, everything = self.match.learner, self.batch.everything
+        contract.forget(learner)
         try:
             state = self.arena.start()
             hash(state)
@@ -108,7 +112,7 @@ class _Search:
 
     def _expand(self, nodes: dict[Hashable, _Node], cost: int, following: _Layer) -> None:
         """The inner loop: every move of every state. It is written flat, for speed."""
-        edges_of = self.arena.edges
+        edges_of, keyed = self.arena.edges, self.arena.key_of
         for node in nodes.values():
             state, targets, node.targets = node.state, node.targets, 0
             made: tuple[Any, ...] = ()
@@ -120,16 +124,14 @@ class _Search:
                     for made in edges:
                         move, makers, allowing, facts = made
                         after = advance(state, move)
-                        child = children.get(after)
+                        key = after if keyed is None else keyed(after)
+                        child = children.get(key)
                         if child is None:
-                            key = key_of(after)
-                            if key is after or (child := children.get(key)) is None:
-                                ways = [node, move, allowing]
-                                children[key] = _Node(after, key, makers, facts, ways)
-                                continue
-                        child.targets |= makers
-                        child.facts &= facts
-                        child.ways += node, move, allowing
+                            children[key] = _Node(after, key, makers, facts, [node, move, allowing])
+                        else:
+                            child.targets |= makers
+                            child.facts &= facts
+                            child.ways += node, move, allowing
             except Slip as slip:
                 raise self._stumble(node, slip.targets, *slip.moves) from None
             except MemoryError:
@@ -180,12 +182,20 @@ class _Search:
         return Lead(self.match, self.batch.targets[target], chooser, cost)
 
     def _chooser(self, ends: list[_Node], target: int, further: Sequence[Any]) -> Chooser:
-        node = min(ends, key=lambda end: repr(end.key))
+        node = min(ends, key=lambda end: _order(end.key))
         moves = [move for _, move in reversed(_way_back(node, target))]
         return self.arena.chooser([*moves, *further], target)
 
     def _stumble(self, node: _Node, targets: int, *further: Any) -> Stumble:
         return Stumble(self._lead([node], least(targets), 0, *further))
+
+
+def _order(thing: Hashable) -> str:
+    """Breaks ties in the same way in every process."""
+    try:
+        return repr(thing)
+    except ValueError:  # an integer too long to print
+        return str(hash(thing))
 
 
 def _way_back(node: _Node, target: int) -> list[tuple[_Node, Any]]:
@@ -195,7 +205,9 @@ def _way_back(node: _Node, target: int) -> list[tuple[_Node, Any]]:
     way: list[tuple[_Node, Any]] = []
     while (here := way[-1][0] if way else node).ways:
         steps = zip(here.ways[::3], here.ways[1::3], here.ways[2::3], strict=True)
-        for parent, move, allowing in sorted(steps, key=lambda step: repr((step[1], step[0].key))):
+        for parent, move, allowing in sorted(
+            steps, key=lambda step: _order((step[1], step[0].key))
+        ):
             if allowing & bit and parent not in tried:
                 tried.add(parent)
                 way.append((parent, move))

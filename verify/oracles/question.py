@@ -10,18 +10,16 @@ from clusterproof.algorithms.model import Invariant, User
 from clusterproof.algorithms.shapes import TwoForms
 from clusterproof.reports.records import Result
 from clusterproof.reports.records.run import Count
-from clusterproof.verify.catalog import USERS
+from clusterproof.verify.catalog import LEARNERS, USERS
 from clusterproof.verify.inputs.classes import Family
 from clusterproof.verify.inputs.parameters import plain, spelled
 from clusterproof.verify.inputs.players import learner_name, players
 from clusterproof.verify.recheck.replay import Game
+from clusterproof.verify.running.budget import EXAMPLES
 from clusterproof.verify.running.jobs import undecided
 
 if TYPE_CHECKING:
     from clusterproof.verify.inputs.formula import Formula
-
-
-EXAMPLES = 200
 
 
 @dataclass(frozen=True)
@@ -67,7 +65,7 @@ class Question:
         capped = f", with at most {self.max_clusters} clusters" if self.max_clusters else ""
         return f"{self.learner_name} on {self.family}{user}{settings}{counted}{capped}"
 
-    @property
+    @cached_property
     def learner_name(self) -> str:
         return learner_name(self.learner)
 
@@ -103,6 +101,9 @@ class Question:
 
     def match(self, instance: Instance, index: int = 0) -> Match:
         learner, user = self.players
+        if self.learner_name not in LEARNERS.homes:
+            # What a learner remembers of one instance must not leak into the next.
+            learner, user = players(self.learner, self.user, self.settings)
         if type(learner) is TwoForms:
             learner = learner.form(instance.extended)  # the form may have a shape of its own
         return Match(learner, instance, user, self.count, self.max_clusters, self.invariant, index)

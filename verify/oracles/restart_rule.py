@@ -6,7 +6,7 @@ choice of split is left to search.
 """
 
 from collections import defaultdict
-from collections.abc import Hashable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from functools import cache
 from typing import Any
 
@@ -20,6 +20,7 @@ from clusterproof.verify.oracles.proposals import Proposals
 from clusterproof.verify.oracles.question import Match
 from clusterproof.verify.oracles.tally import Tally
 from clusterproof.verify.recheck import contract
+from clusterproof.verify.recheck.images import hashable_key
 from clusterproof.verify.recheck.replay import Chooser
 
 _FINISH = None
@@ -43,6 +44,7 @@ class _Arena:
         self.match, self.batch, self.rule = match, batch, match.learner.rule
         self.bases = Proposals(self.rule.base, match, tally)
         self.after_split = contract.twice(match.learner, self.rule.after_split)
+        self.key_of: Callable[[Any], Hashable] | None = hashable_key
         self.labelled = cache(self._labelled)
 
     def start(self) -> Hashable:

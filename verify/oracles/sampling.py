@@ -115,7 +115,7 @@ def random_run(match: Match, target: Partition, pick: Pick) -> Trace:
 def _matches(tally: Tally) -> Callable[[Pick], Match | None]:
     made = tally.question.family.made()
     if isinstance(made, EveryDataSet):
-        return lambda pick: (instance := made.draw(pick)) and tally.question.match(instance)
+        return lambda pick: tally.question.match(drawn) if (drawn := made.draw(pick)) else None
     matches = list(islice(tally.matches(), MOST_INSTANCES + 1))
     if len(matches) > MOST_INSTANCES:
         matches.pop()

@@ -3,10 +3,12 @@
 from collections.abc import Callable
 from importlib import import_module
 
+from clusterproof.algorithms.classes.intervals import ExtendedIntervals
 from clusterproof.algorithms.errors import PastLimit
 from clusterproof.algorithms.model import paper_user
 from clusterproof.algorithms.shapes import RestartRule, SplitRule
 from clusterproof.verify.oracles import exhaustive, restart_rule, split_rule
+from clusterproof.verify.oracles.batches import MOST_TARGETS
 from clusterproof.verify.oracles.question import Match
 from clusterproof.verify.oracles.tally import Tally
 
@@ -31,11 +33,10 @@ def auto(tally: Tally) -> None:
     try:
         _by_shape(tally)
     except PastLimit:
-        smt = import_module(f"{__package__}.smt")
-        if tally.longest is not None or not smt.stands_in(tally.question):
+        if tally.longest is not None or not _encoded(tally):
             raise
         if not tally.question.share[0]:  # the first share covers everything
-            smt.search(tally)
+            ORACLES["smt"](tally)
 
 
 def _by_shape(tally: Tally) -> None:
@@ -43,7 +44,15 @@ def _by_shape(tally: Tally) -> None:
         # The shortcuts hold for the paper's user, and skip transitions that an invariant needs.
         shortcut = match.user is paper_user and match.invariant is None
         engine = _BY_SHAPE.get(type(match.learner)) if shortcut else None
+        # Under a time limit an engine would settle for a lower bound, where z3 may be exact.
+        targets = match.instance.targets
+        if type(targets) is ExtendedIntervals and targets.size > MOST_TARGETS and _encoded(tally):
+            raise PastLimit
         (engine or exhaustive.search)(match, tally)
+
+
+def _encoded(tally: Tally) -> bool:
+    return bool(import_module(f"{__package__}.smt").stands_in(tally.question))
 
 
 def unreduced(tally: Tally) -> None:

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from clusterproof.algorithms import Impossible
 from clusterproof.algorithms.classes.cube import EveryDataSet
 from clusterproof.reports.records import Result, Run
+from clusterproof.verify.oracles.batches import ticking
 from clusterproof.verify.oracles.question import Match, Question, covered
 from clusterproof.verify.running.budget import was_cut_short
 from clusterproof.verify.running.jobs import Outcome
@@ -27,19 +28,23 @@ def matches_in(question: Question) -> Iterator[Match]:
     if len(first) == 1:
         yield with_fields(question.match(first[0][1]), share=question.share)
         return
-    for index, instance in islice(chain(first, instances), number, None, shares):
-        yield question.match(instance, index)
+    for index, instance in chain(first, instances):
+        # By content, since a class may yield in another order in each process.
+        if shares == 1 or sum(map(hash, ticking(instance.targets))) % 8191 % shares == number:
+            yield question.match(instance, index)
 
 
 def united(question: Question, outcomes: Sequence[Outcome]) -> Outcome:
     """The result of the whole cell. Of equally good witnesses, it keeps the one met first."""
     results: list[Result] = []
     for outcome in outcomes:
-        if isinstance(outcome, Impossible):
+        if not isinstance(outcome, Result):
             return outcome
         results += [] if outcome.cases == 0 else [outcome]
     if not results:
         return Impossible(f"{question.family} has no instance with a target")
+    if len(results) == 1:
+        return results[0]
     best = min(results, key=_rank)
     best = replace(
         best,
@@ -78,4 +83,4 @@ def _rank(result: Result) -> tuple[object, ...]:
 
 def _shares_targets(results: Sequence[Result]) -> bool:
     runs = [result.witness for result in results]
-    return len({repr(run.instance) for run in runs if isinstance(run, Run)}) == 1 < len(runs)
+    return len({repr(run.instance) for run in runs if isinstance(run, Run)}) == 1

@@ -13,14 +13,15 @@ from clusterproof.algorithms.model import Invariant
 from clusterproof.reports.records import Result, Results
 from clusterproof.reports.records.run import Count
 from clusterproof.verify.inputs.classes import Family, families
-from clusterproof.verify.inputs.parameters import cells
-from clusterproof.verify.oracles.question import EXAMPLES, Question
+from clusterproof.verify.inputs.parameters import cells, is_sweep
+from clusterproof.verify.oracles.question import Question
 from clusterproof.verify.oracles.selection import ORACLES, consult
 from clusterproof.verify.oracles.shares import united
 from clusterproof.verify.oracles.tally import Enough, Stumble, Tally
 from clusterproof.verify.questions.sweep import as_one, outcomes_of
 from clusterproof.verify.running.budget import (
     DEFAULT_MEMORY,
+    EXAMPLES,
     Limits,
     OutOfBudget,
     cut_short,
@@ -156,6 +157,9 @@ def cells_of(
     if sampling != (EXAMPLES, 0) and question.oracle != "random":
         raise BadInput("--examples and --seed apply only to --oracle random")
     source, parameters = question.family.source, question.family.parameters
+    for name in parameters.keys() & question.settings.keys():
+        if parameters[name] != question.settings[name] or is_sweep({name: parameters[name]}):
+            raise BadInput(f"{name} is both a parameter of the class and a setting; rename one")
     return [
         replace(question, family=family, settings=settings)
         for family in families(source, parameters, data, id_column, columns)

@@ -3,6 +3,7 @@
 import random
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import cache
 from typing import Any, TypeVar
 
 import numpy as np
@@ -13,6 +14,8 @@ from clusterproof.verify.inputs.code import definition_line
 from clusterproof.verify.recheck.images import alike, image
 
 Answer = TypeVar("Answer")
+
+_MEMO: Any = type(cache(id))
 
 
 class Breach(BadInput):
@@ -56,11 +59,20 @@ def twice(learner: Any, function: Callable[..., Answer]) -> Callable[..., Answer
 
     def checked(*arguments: Any) -> Answer:
         first, second = function(*arguments), function(*arguments)
-        if first != second and not alike(first, second):
+        if not alike(first, second):
             raise nondeterministic(learner, "update")
         return first
 
     return checked
+
+
+def forget(learner: Any) -> None:
+    """Empty the memos on a learner's methods, which may hold answers for another instance."""
+    for author in (learner, learner.rule) if type(learner) is RestartRule else (learner,):
+        for home in (author, *type(author).__mro__[:-1]):
+            for member in getattr(home, "__dict__", {}).values():
+                if isinstance(member, _MEMO):
+                    member.cache_clear()
 
 
 @contextmanager

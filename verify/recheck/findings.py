@@ -4,11 +4,12 @@ import inspect
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from pathlib import PurePath
+from pathlib import Path, PurePath
 from typing import Any, Literal
 
 from clusterproof.verify.catalog import Catalog
-from clusterproof.verify.inputs.code import load
+from clusterproof.verify.inputs.code import load, name_of
+from clusterproof.verify.inputs.places import shown
 
 _CLAIMS_OWN = re.compile(r"clusterproof\.verify\.claims\.statements\.\w+:\w+")
 
@@ -51,7 +52,12 @@ class Code:
             return load(moved[0])
         for given in self.allowed:
             if given.endswith(".py") and PurePath(given).stem in (PurePath(where).stem, where):
-                return load(f"{given}:{attribute}")
+                # What the file itself defines, and nothing that it merely imports.
+                found = load(f"{given}:{attribute}")
+                if name_of(getattr(found, "rule", found)).startswith(
+                    f"{shown(Path(given).resolve())}:"
+                ):
+                    return found
         raise NotAllowed(f"it needs {name}; pass --code {name} if you trust that code")
 
 

@@ -5,7 +5,8 @@ frozensets may iterate in different orders.
 """
 
 import marshal
-from collections.abc import Hashable, Iterator
+from collections.abc import Iterator
+from functools import cached_property
 from types import BuiltinFunctionType, FunctionType
 from typing import Any
 
@@ -18,7 +19,7 @@ _BY_IDENTITY = (type, FunctionType, BuiltinFunctionType, Instance, Purity, Targe
 _FROZENSET = b">"  # marshal's tag
 
 
-def key_of(state: Hashable) -> Hashable:
+def key_of(state: Any) -> Any:
     """The state itself if it is only tuples, numbers and text, and otherwise its image."""
     try:
         if _FROZENSET not in marshal.dumps(state, 2):
@@ -28,12 +29,25 @@ def key_of(state: Hashable) -> Hashable:
     return image(state)
 
 
+def hashable_key(state: Any) -> Any:
+    """The key of a state, or a TypeError if the state cannot be hashed."""
+    key = key_of(state)
+    if key is not state:
+        hash(state)
+    return key
+
+
 def alike(first: Any, second: Any) -> bool:
     """Whether two answers to one question agree. Each may hold its own copy of a helper."""
-    return bool(first == second) or image(first, outline=True) == image(second, outline=True)
+    try:
+        if first == second:
+            return True
+    except Exception:
+        pass  # an array has no truth value
+    return image(first, outline=True) == image(second, outline=True)
 
 
-def image(thing: Any, *, outline: bool = False) -> Hashable:
+def image(thing: Any, *, outline: bool = False) -> Any:
     """All that an object holds, in the order that it would iterate, as nested tuples.
 
     Functions, classes, locks and the like have no content to compare. They show their identity,
@@ -41,10 +55,10 @@ def image(thing: Any, *, outline: bool = False) -> Hashable:
     """
     visited: dict[int, tuple[int, Any]] = {}
 
-    def of(x: Any) -> Hashable:
+    def of(x: Any) -> Any:
         kind = type(x)
         if kind in _ATOMS:
-            return x  # type: ignore[no-any-return]
+            return x
         if kind is tuple:
             return x if _ATOMS.issuperset(map(type, x)) else tuple(map(of, x))
         if kind is frozenset or kind is set:
@@ -73,4 +87,16 @@ def _content(x: Any) -> tuple[Any, ...] | None:
         return None
     if isinstance(recipe, str):
         return None
-    return tuple(tuple(part) if isinstance(part, Iterator) else part for part in recipe[1:])
+    parts = [tuple(part) if isinstance(part, Iterator) else part for part in recipe[1:]]
+    if parts[1:] and type(parts[1]) is dict:
+        # A cached property appears when it is first read, which changes nothing.
+        fields = parts[1].items()
+        parts[1] = (
+            tuple(
+                (name, value)
+                for name, value in fields
+                if not isinstance(getattr(type(x), str(name), None), cached_property)
+            )
+            or None
+        )
+    return tuple(parts)

@@ -28,7 +28,7 @@ def recheck(result: Result, proof: Proof, code: Code) -> Iterator[Finding]:
     try:
         cvc5 = import_module("cvc5")
     except ImportError:
-        advice = "install it with pip install 'clusterproof[cvc5]'"
+        advice = "install it with pip install cvc5"
         yield Finding("not run", f"deciding {these}, which needs cvc5; {advice}")
         return
     undecided = 0

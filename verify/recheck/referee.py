@@ -78,7 +78,7 @@ class Referee:
             raise
         except FAULTS as error:
             if isinstance(error, BadInput) and method == "start":
-                raise  # the learner does not apply to this class
+                raise BadInput(str(error)) from None  # the learner does not apply to this class
             line = user_line(traceback.extract_tb(error.__traceback__))
             message = f"the learner raised {describe(error)}"
             line = line or contract.where(self.learner, method)

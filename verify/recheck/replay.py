@@ -21,7 +21,7 @@ from clusterproof.algorithms.model import Invariant, User, legal_requests, paper
 from clusterproof.algorithms.partitions import canonical
 from clusterproof.reports.records import Failure, Step
 from clusterproof.reports.records.run import Count
-from clusterproof.verify.inputs.code import blamed
+from clusterproof.verify.inputs.code import blamed, truth
 from clusterproof.verify.recheck import contract
 from clusterproof.verify.recheck.images import key_of
 from clusterproof.verify.recheck.referee import Failed, Referee
@@ -87,6 +87,7 @@ def scripted(requests: Iterable[Request]) -> Chooser:
 def play(game: Game, target: Partition, choose: Chooser) -> Trace:
     """Play until `choose` stops or the learner fails. A breach of the contract is bad input."""
     trace, referee = Trace(), Referee(game.learner, game.instance.m, game.max_clusters)
+    contract.forget(game.learner)
     try:
         state = referee.state("start", game.instance)
         with contract.nothing_hidden(game.learner):
@@ -117,7 +118,7 @@ def _continue(
                 kept = game.invariant(
                     Transition(game.instance, target, *before, request, state, proposal)
                 )
-            if not kept:
+            if not truth(kept, game.invariant):
                 raise Failed(Failure(kind="invariant", message="the invariant does not hold"))
         earlier, _ = seen.setdefault(key_of(state), (len(trace.steps), state))
         if earlier < len(trace.steps):

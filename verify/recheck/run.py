@@ -72,8 +72,8 @@ def recheck(result: Result, run: Run, code: Code) -> Iterator[Finding]:
                 yield Finding("not certified", "the exact value, which rests on the search")
             return
     if result.verdict == "refuted":
-        if result.bound is not None and result.value is None:
-            raise Wrong("the verdict is refuted, but the run keeps within the bound")
+        if result.expected in (None, result.value):
+            raise Wrong("the verdict is refuted, but nothing is wrong with the run")
         yield Finding("not certified", "the refutation, which rests on a completed search")
     elif result.value is not None:
         yield Finding("not certified", "that no run is longer, which rests on the search")
@@ -84,6 +84,8 @@ def _match_result(result: Result, run: Run) -> None:
     stored = {**run.instance.parameters, **run.settings}
     if any(stored[name] != value for name, value in result.parameters.items() if name in stored):
         raise Wrong("the run is for other parameters than the result")
+    if result.verdict == "proved" or result.count != run.count:
+        raise Wrong(f"a run that counts {run.count} does not fit this result")
     if run.failure is not None:
         if result.verdict != "refuted":
             raise Wrong(f"the learner fails on this run, yet the verdict is {result.verdict}")

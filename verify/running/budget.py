@@ -8,16 +8,19 @@ import math
 from collections.abc import Callable
 from contextvars import ContextVar
 from dataclasses import dataclass
+from numbers import Real
 from time import monotonic
 
 import psutil
 from msgspec.structs import replace
 
-from clusterproof.algorithms import BadInput
+from clusterproof.algorithms.errors import BadInput, whole
 from clusterproof.reports.records import Result
 
 MEGABYTE = 2**20
 DEFAULT_MEMORY = 4096
+EXAMPLES = 200
+"""How many cases to sample, unless the user says."""
 INTERRUPTED = "interrupted"
 _STOPPED = "The search stopped: "
 _WEIGH_EVERY = 0.05
@@ -43,10 +46,11 @@ class Limits:
     memory: int = DEFAULT_MEMORY
 
     def __post_init__(self) -> None:
-        if self.timeout is not None and not self.timeout > 0:
-            raise BadInput(f"the timeout must be a positive number of seconds, not {self.timeout}")
-        if not self.memory > 0:
-            raise BadInput(f"the memory budget must be positive, not {self.memory}")
+        if self.timeout is not None and not (isinstance(self.timeout, Real) and self.timeout > 0):
+            raise BadInput(
+                f"the timeout must be a positive number of seconds, not {self.timeout!r}"
+            )
+        whole("memory", self.memory)
 
     @property
     def late(self) -> str:

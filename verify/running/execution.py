@@ -3,7 +3,7 @@
 import os
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from time import monotonic
 
@@ -63,7 +63,9 @@ def execute(
         # A job divides only when there are workers to spare, since its shares repeat some work.
         shares = [job.shares(workers // len(jobs)) for job in jobs]
         flat = [share for group in shares for share in group]
-        ledger = _Outcomes(pack(flat), kept, watcher or Watcher())
+        whole_jobs = [len(group) == 1 for group in shares for _ in group]
+        parcels = [replace(p, whole=w) for p, w in zip(pack(flat), whole_jobs, strict=True)]
+        ledger = _Outcomes(parcels, kept, watcher or Watcher())
         setup = Setup(limits, recording=kept is not None)
         try:
             if cluster is not None:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from clusterproof.algorithms import BadInput, Impossible
+from clusterproof.algorithms.errors import PastLimit
 from clusterproof.reports.records import Result, Results
 from clusterproof.verify.running.budget import (
     INTERRUPTED,
@@ -14,8 +15,16 @@ from clusterproof.verify.running.budget import (
     was_interrupted,
 )
 
-Outcome = Result | Impossible
-"""A job's result, or the reason that its cell has no target."""
+
+@dataclass(frozen=True)
+class TooLarge:
+    """A job was refused for its size. Among others that ran, it stands as `unknown`."""
+
+    result: Result
+
+
+Outcome = Result | Impossible | TooLarge
+"""A job's result, or why it has none."""
 
 
 @dataclass(frozen=True)
@@ -42,6 +51,8 @@ class Job:
             return attempt(self.search, self.placeholder, limits, listener)
         except Impossible as reason:
             return reason
+        except PastLimit as reason:
+            return TooLarge(cut_short(self.placeholder, str(reason), 0.0))
 
 
 @dataclass(frozen=True)
@@ -50,6 +61,8 @@ class Parcel:
 
     job: bytes
     placeholder: Result
+    whole: bool = True
+    """False for a share, whose result says nothing of its cell until it is united."""
 
 
 def undecided(id: str, scope: str, **fields: Any) -> Result:
@@ -68,8 +81,11 @@ def run_here(jobs: Iterable[Job], limits: Limits) -> Iterator[Outcome]:
 
 
 def gather(outcomes: Sequence[Outcome]) -> Results:
-    """Keep the results and count the impossible cells. If all are impossible, say why."""
-    results = [outcome for outcome in outcomes if isinstance(outcome, Result)]
+    """Keep the results and count the impossible cells. If no job ran, say why."""
+    kept = [outcome for outcome in outcomes if not isinstance(outcome, Impossible)]
+    results = [outcome.result if isinstance(outcome, TooLarge) else outcome for outcome in kept]
+    if kept and all(isinstance(outcome, TooLarge) for outcome in kept):
+        raise PastLimit(results[0].reason)
     if not results:
         raise BadInput(str(outcomes[0]) if outcomes else "there is nothing to check")
     return Results(results, skipped=len(outcomes) - len(results))

@@ -23,7 +23,7 @@ SIGNATURE = b"SQLite format 3\0"
 _APPLICATION = int.from_bytes(b"clpf")
 _SCHEMA = (
     "CREATE TABLE manifests (id TEXT PRIMARY KEY, files BLOB NOT NULL)",
-    "CREATE TABLE cells (job TEXT, manifest TEXT, result BLOB, PRIMARY KEY (job, manifest))",
+    "CREATE TABLE cells (job TEXT PRIMARY KEY, manifest TEXT, whole INTEGER, result BLOB)",
     f"PRAGMA application_id = {_APPLICATION}",
     f"PRAGMA user_version = {FORMAT}",
 )
@@ -39,22 +39,22 @@ class Store:
 
     def find(self, parcel: Parcel) -> Result | None:
         query = "SELECT manifest, result FROM cells WHERE job = ?"
-        for manifest, result in self._connection.execute(query, [_key(parcel)]).fetchall():
-            if self._current(manifest):
-                return from_json(result)[0]
-        return None
+        row = self._connection.execute(query, [_key(parcel)]).fetchone()
+        return from_json(row[1])[0] if row is not None and self._current(row[0]) else None
 
     def keep(self, parcel: Parcel, result: Result, files: Manifest) -> None:
         listed = msgspec.json.encode(files, order="sorted")
         manifest = sha256(listed).hexdigest()
-        row = _key(parcel), manifest, to_json(Results([result]))
+        row = _key(parcel), manifest, parcel.whole, to_json(Results([result]))
         self._connection.execute(
             "INSERT OR IGNORE INTO manifests VALUES (?, ?)", (manifest, listed)
         )
-        self._connection.execute("INSERT OR REPLACE INTO cells VALUES (?, ?, ?)", row)
+        self._connection.execute("INSERT OR REPLACE INTO cells VALUES (?, ?, ?, ?)", row)
 
     def everything(self) -> Results:
-        rows = self._connection.execute("SELECT result FROM cells ORDER BY rowid").fetchall()
+        """The latest result of each whole job."""
+        query = "SELECT result FROM cells WHERE whole ORDER BY rowid"
+        rows = self._connection.execute(query).fetchall()
         return Results(from_json(result)[0] for (result,) in rows)
 
     def _is_current(self, manifest: str) -> bool:

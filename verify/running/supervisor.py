@@ -66,7 +66,8 @@ class _Worker:
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             cwd=setup.folder,
-            env=os.environ | dict(setup.environment),
+            # With one hash seed, every worker iterates over a set of strings in the same order.
+            env={**os.environ, "PYTHONHASHSEED": "0", **setup.environment},
         )
         threading.Thread(target=self._relay, args=(mail,), daemon=True).start()
         self._send((setup.limits, setup.recording, setup.paths))

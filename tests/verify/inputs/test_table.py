@@ -40,6 +40,9 @@ def read(tmp_path):
         CLEAN.replace("0", "0.0").replace("1", "1.0"),
         "x,y,z\n" + CLEAN,
         "0,1,2\n" + CLEAN,
+        "f,t,n\n" + CLEAN,
+        "x,y,z\n" + CLEAN.replace("1", "y").replace("0", "n"),
+        "fruit,kind,size,a,b,c\np,k,s,y,n,n\nq,k,s,n,y,n\nr,k,s,n,y,y\ns,k,s,yes,no,no\n",
         "My data, 2026\n\n" + NAMED,
         "My data,,\n" + CLEAN,
         "# a note\n" + CLEAN,
@@ -67,8 +70,14 @@ def test_columns_can_be_chosen_and_are_reported(read):
     assert "columns c, a; ids from column id" in table.summary
 
 
+def test_a_named_column_with_no_numbers_is_not_dropped_silently(read):
+    assert "left out column y" in read("x,y\n1,\n0,\n").summary
+
+
 def test_ids_that_look_like_data(read):
     assert read("id,a\n0,1\n1,1\n").rows == ((1,), (1,))
+    assert read("no,yes\nyes,no\n").rows == ((0, 1), (1, 0))
+    assert read("refractive index,b\n1.5,2\n1.3,4\n", binary=False).ids is None
     assert read("0,1\n1,1\n").rows == ((0, 1), (1, 1))
 
 

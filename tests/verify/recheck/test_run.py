@@ -72,6 +72,8 @@ TAMPERING = {
     "value": lambda r: r.update(value=4),
     "greater value": lambda r: r.update(value=9),
     "verdict": lambda r: r.update(verdict="verified"),
+    "count": lambda r: r.update(count="splits"),
+    "no bound": lambda r: r.pop("bound"),
     "parameters": lambda r: r["parameters"].update(m=4),
     "bound": lambda r: r["bound"].update(most=3),
     "formula": lambda r: r["bound"].update(formula="m"),
@@ -122,6 +124,9 @@ def test_code_runs_only_when_the_user_names_it(cli, tmp_path):
     assert "--code mine.py:line" in outcome.out
     assert cli("recheck", "a.json", "--code", "mine.py:line").code == 3
     assert cli("recheck", "a.json", "--code", "mine.py").code == 0
+    saved = (tmp_path / "a.json").read_text()
+    (tmp_path / "b.json").write_text(saved.replace("mine.py:drops", "mine.py:pathlib.Path"))
+    assert cli("recheck", "b.json", "--code", "mine.py").code == 3
     (tmp_path / "mine.py").write_text(MINE.replace("[2:]", "[1:]"))
     assert cli("recheck", "a.json", "--code", "mine.py").code == 1
 

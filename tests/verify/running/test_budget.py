@@ -11,6 +11,20 @@ def test_a_time_limit_gives_unknown_with_a_run_for_the_lower_bound():
     assert result.witness.final is None
 
 
+def test_a_state_that_is_a_very_long_integer():
+    class Wide:
+        def start(self, instance):
+            return 1 << 20000
+
+        def propose(self, state):
+            return [[0, 1]] if state & 1 else [[0], [1]]
+
+        def update(self, state, request):
+            return state + 1
+
+    assert worst_case(Wide, "intervals", m=2, k=1).value == 1
+
+
 def test_a_memory_budget_gives_unknown():
     result = worst_case("singletons", "intervals", m=40, k=2, oracle="exhaustive", memory=20)
     assert (result.verdict, "memory" in result.reason) == ("unknown", True)

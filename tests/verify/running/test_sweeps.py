@@ -91,7 +91,7 @@ def test_the_table_the_plot_and_the_optimum(cli, tmp_path):
     [
         ("--jobs 0", "at least 1"),
         ("--plot a.bmp", "must end in"),
-        ("--save a --csv a", "same file"),
+        ("--save a --csv a", "named twice"),
         ("--against optimal --count splits", "all requests"),
     ],
 )

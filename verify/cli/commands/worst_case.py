@@ -15,6 +15,7 @@ from clusterproof.verify.cli.options import (
     Seed,
     SweepOptions,
 )
+from clusterproof.verify.running.budget import EXAMPLES
 
 
 def command(
@@ -46,7 +47,7 @@ def command(
     against: Annotated[
         Literal["optimal"] | None, Option(help="Show the best possible learner's value too.")
     ] = None,
-    examples: Examples = 200,
+    examples: Examples = EXAMPLES,
     seed: Seed = 0,
     search: SweepOptions,
 ) -> int:
@@ -55,7 +56,7 @@ def command(
     Example: clusterproof worst-case cluster-intervals intervals m=32 k=3
     """
     from clusterproof.reports.terminal.results import show_cells
-    from clusterproof.verify.cli.searching import deliver, outcomes_of
+    from clusterproof.verify.cli.searching import deliver, in_workers
     from clusterproof.verify.inputs.classes import Family
     from clusterproof.verify.inputs.parameters import parse_assignments
     from clusterproof.verify.oracles.question import Question
@@ -75,4 +76,4 @@ def command(
         seed=seed,
     )
     cells = cells_of(question, data.data, data.id_column, data.chosen)
-    return deliver(sweep(cells, against, partial(outcomes_of, options=search)), search, show_cells)
+    return deliver(sweep(cells, against, partial(in_workers, options=search)), search, show_cells)
