@@ -118,7 +118,7 @@ class _Search:
             raise BadInput(f"a target has {needed} clusters, which max-clusters={cap} cannot state")
         solver, space = Solver(purity, cap), purity.everything
         # Until the last instance, a later one may be harder than any ceiling so far.
-        upper = max(self.value, solver.overlapping.ceiling(space)) if last else None
+        upper = max(self.value, solver.overlapping.upper(space)) if last else None
         first, value = self.result.verdict != "refuted", 0
         try:
             self._at_least(value, upper, bound)

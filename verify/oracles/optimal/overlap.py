@@ -65,8 +65,12 @@ class Overlapping:
                 )
         return budget >= game.upper
 
+    def upper(self, space: int) -> int:
+        """The least budget known to suffice. Before any search, it suffices with partitions too."""
+        return (self._by_space.get(space) or self._view(space))[0].upper
+
     def cover(self, space: int, seeds: list[int]) -> list[Block]:
-        """The blocks with which a search has won this space."""
+        """The blocks with which this space has been won."""
         game, order = self._by_space[space]
         blocks = ([seeds[order[rank]] for rank in block] for block in game.cover)
         return [Block(bits(block), block[0], self.arena.pure(block, space)) for block in blocks]
@@ -76,7 +80,12 @@ class Overlapping:
         view = self._by_shape.get(shape)
         if view is None:
             game, labels = _Game(1, self.ceiling(space)), self.arena.matrix(shape)
-            view = game, range(len(labels))
+            atoms = range(len(labels))
+            # Proposing each atom alone brings only merges, down to the target's clusters.
+            merges = len(atoms) - 1 - int(labels.max(axis=0).min())
+            if merges < game.upper and len(atoms) <= (self.cap or len(atoms)):
+                game.upper, game.cover = merges, tuple((rank,) for rank in atoms)
+            view = game, atoms
             if (renamed := normal_form(labels)) is not None:
                 view = self._by_form.setdefault(renamed[0], game), renamed[1]
             self._by_shape[shape] = view
