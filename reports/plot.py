@@ -192,7 +192,7 @@ def _legend(axes: "Axes", cells: Sequence[Result], colours: dict[str, Any]) -> N
     entries += [(Patch(color=colours[name]), name) for name in names[::every]]
     axes.legend(
         [handle for handle, _ in entries],
-        [_wrapped(label, 34) for _, label in entries],
+        [_wrapped(label, 44) for _, label in entries],
         loc="upper center",
         bbox_to_anchor=(0.5, -0.16),
         ncols=3 if max((len(label) for _, label in entries), default=0) <= 22 else 2,

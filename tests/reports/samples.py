@@ -4,7 +4,7 @@ from functools import cache
 
 from msgspec.structs import replace
 
-from clusterproof.reports.records import ClaimRecord, Example, Result, Results
+from clusterproof.reports.records import Bound, ClaimRecord, Example, Result, Results
 from clusterproof.verify import check_axioms, check_claims, optimal, worst_case
 
 AWKWARD = '<script>alert(1)</script> "q" & $x^2$ \\input{a} 50% #1 _a_ *b* [c](d) | `e` ~ é 中'
@@ -81,7 +81,8 @@ def awkward():
     ]
     record = dict.fromkeys(("source", "section", "repair"), AWKWARD)
     whole = claimed(f"../../{AWKWARD}", AWKWARD, "refuted", **record)
-    return Results([replace(whole, parts=parts, **texts)])
+    bound = Bound(formula=" + ".join(["log2(m)"] * 20), value=AWKWARD, most=0)
+    return Results([replace(whole, parts=parts, value=1, bound=bound, **texts)])
 
 
 @cache
