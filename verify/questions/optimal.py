@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
 from itertools import chain, pairwise
+from pathlib import Path
 from time import perf_counter
 from typing import Any
 
@@ -19,10 +20,10 @@ from clusterproof.verify.inputs.listing import purity_of
 from clusterproof.verify.inputs.parameters import plain
 from clusterproof.verify.oracles.optimal.plan import plan
 from clusterproof.verify.oracles.optimal.solver import Solver
-from clusterproof.verify.questions.sweep import answer
+from clusterproof.verify.questions.sweep import as_one, outcomes_of
 from clusterproof.verify.recheck.strategy import longest_play
 from clusterproof.verify.running.budget import DEFAULT_MEMORY, Limits, OutOfBudget, publish
-from clusterproof.verify.running.jobs import Job, undecided
+from clusterproof.verify.running.jobs import Job, gather, undecided
 
 _TRUSTED = "the minimax search, for the lower bound; the strategy certifies the upper bound"
 
@@ -57,6 +58,9 @@ def optimal(
     columns: Sequence[str] | None = None,
     max_clusters: int | None = None,
     bound: str | int | None = None,
+    jobs: int | None = None,
+    scheduler: str | None = None,
+    store: str | Path | None = None,
     timeout: float | None = None,
     memory: int = DEFAULT_MEMORY,
     **parameters: Any,
@@ -69,8 +73,9 @@ def optimal(
     """
     family = Family(concept_class, parameters)
     question = Question(family, max_clusters, None if bound is None else str(bound))
-    jobs = jobs_for(question, data, id_column, columns)
-    return answer(jobs, Limits(timeout, memory), parameters, f"{question}.")
+    cells = jobs_for(question, data, id_column, columns)
+    outcomes = outcomes_of(cells, Limits(timeout, memory), jobs, scheduler, store)
+    return as_one(gather(outcomes), parameters, f"{question}.")
 
 
 def jobs_for(

@@ -10,7 +10,7 @@ from clusterproof.reports.records import Result, Results, overall
 from clusterproof.verify.inputs.parameters import is_sweep, spelled
 from clusterproof.verify.running.budget import Limits
 from clusterproof.verify.running.execution import Placement, execute
-from clusterproof.verify.running.jobs import Job, Outcome, gather, run_here, undecided
+from clusterproof.verify.running.jobs import Job, Outcome, run_here, undecided
 
 
 def combined(parts: Iterable[Result], scope: str) -> Result:
@@ -44,17 +44,6 @@ def combined(parts: Iterable[Result], scope: str) -> Result:
 def _showing(whole: Result, part: Result) -> Result:
     shown = ("parameters", "value", "lower", "count", "bound")
     return replace(whole, **{name: getattr(part, name) for name in shown})
-
-
-def answer(
-    jobs: Sequence[Job],
-    limits: Limits,
-    parameters: Mapping[str, Any],
-    scope: str,
-    stop_early: bool = False,
-) -> Result:
-    """Run the cells here."""
-    return as_one(gather(outcomes_of(jobs, limits, stop_early=stop_early)), parameters, scope)
 
 
 def outcomes_of(

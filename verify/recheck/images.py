@@ -44,7 +44,7 @@ def alike(first: Any, second: Any) -> bool:
             return True
     except Exception:
         pass  # an array has no truth value
-    return image(first, outline=True) == image(second, outline=True)
+    return bool(image(first, outline=True) == image(second, outline=True))
 
 
 def image(thing: Any, *, outline: bool = False) -> Any:

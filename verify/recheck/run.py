@@ -9,9 +9,11 @@ from clusterproof.algorithms.model import User
 from clusterproof.algorithms.partitions import canonical, is_partition
 from clusterproof.reports.records import Result, Run
 from clusterproof.verify.catalog import CLASSES, LEARNERS, USERS
-from clusterproof.verify.inputs.classes import Family, measured, rebuild
+from clusterproof.verify.inputs.class_file import is_class_file
+from clusterproof.verify.inputs.classes import rebuild
 from clusterproof.verify.inputs.parameters import plain, restored
 from clusterproof.verify.inputs.players import build_user, players
+from clusterproof.verify.recheck.bounds import confirm_bound
 from clusterproof.verify.recheck.findings import Code, Finding, Wrong
 from clusterproof.verify.recheck.replay import (
     Game,
@@ -41,7 +43,9 @@ def recheck(result: Result, run: Run, code: Code) -> Iterator[Finding]:
     held = "among the stored targets" if source is None else f"in the class {record.source}"
     yield Finding("confirmed", f"the target is {held}")
 
-    learner, built_user = players(code.resolve(run.learner, LEARNERS), user, settings)
+    # A saved strategy is data, so it needs no permission.
+    named = run.learner if is_class_file(run.learner) else code.resolve(run.learner, LEARNERS)
+    learner, built_user = players(named, user, settings)
     invariant = None if run.invariant is None else code.resolve(run.invariant)
     _replay(
         Game(learner, instance, built_user, run.count, run.max_clusters, invariant), run, target
@@ -52,20 +56,14 @@ def recheck(result: Result, run: Run, code: Code) -> Iterator[Finding]:
     yield Finding("confirmed", f"{run.learner} can be made to take at least {run.cost} {run.count}")
 
     if result.bound is not None:
-        # SymPy is slow to import, and only a bound needs it.
-        from clusterproof.verify.inputs.formula import Formula
-
-        formula = Formula(result.bound.formula)
-        family = Family(record.source, restored(record.parameters))
-        values = family.variables(instance, formula.names) | settings
-        if formula.at(values | measured(instance, target, formula.names)) != result.bound:
-            raise Wrong(f"the bound {formula.text} does not come to {result.bound.value}")
+        confirm_bound(result.bound, record, instance, settings, target)
         if run.cost > result.bound.most:
             if result.verdict != "refuted":
                 raise Wrong(f"the run breaks the bound, yet the verdict is {result.verdict}")
-            yield Finding("confirmed", f"refuted: {run.cost} is above {formula.text}")
+            yield Finding("confirmed", f"refuted: {run.cost} is above {result.bound.formula}")
             if result.value is not None:
-                if result.value > run.cost and formula.names <= {*record.parameters, *settings}:
+                constant = result.bound.variables.keys() <= {*record.parameters, *settings}
+                if result.value > run.cost and constant:
                     raise Wrong(
                         f"the value is given as {result.value}, but the run takes {run.cost}"
                     )

@@ -11,10 +11,10 @@ from clusterproof.reports.records import Result
 from clusterproof.reports.records.strategy import Node, Strategy
 from clusterproof.reports.wording import counted
 from clusterproof.verify.catalog import CLASSES
-from clusterproof.verify.inputs.classes import Family, rebuild
+from clusterproof.verify.inputs.classes import rebuild
 from clusterproof.verify.inputs.listing import purity_of
-from clusterproof.verify.inputs.parameters import restored
 from clusterproof.verify.inputs.strategies import follower
+from clusterproof.verify.recheck.bounds import confirm_bound
 from clusterproof.verify.recheck.findings import Code, Finding, Wrong
 from clusterproof.verify.running.budget import tick
 
@@ -34,13 +34,7 @@ def recheck(result: Result, strategy: Strategy, code: Code) -> Iterator[Finding]
         if figure is not None and (figure < most or (alone and figure != most)):
             raise Wrong(f"the {name} is given as {figure}, but the strategy takes {most}")
     if result.bound is not None:
-        # SymPy is slow to import, and only a bound needs it.
-        from clusterproof.verify.inputs.formula import Formula
-
-        formula = Formula(result.bound.formula)
-        family = Family(record.source, restored(record.parameters))
-        if formula.at(family.variables(instance, formula.names)) != result.bound:
-            raise Wrong(f"the bound {formula.text} does not come to {result.bound.value}")
+        confirm_bound(result.bound, record, instance)
         if (most > result.bound.most) != (result.verdict == "refuted"):
             raise Wrong(
                 f"the strategy takes {most} against the bound {result.bound.value}, "

@@ -97,3 +97,14 @@ def test_the_table_the_plot_and_the_optimum(cli, tmp_path):
 )
 def test_bad_options(cli, options, cause):
     cli(*SWEEP, *options.split()).assert_refused(cause)
+
+
+def test_the_optimum_sweeps_and_its_strategy_is_a_learner_that_rechecks(cli, tmp_path):
+    assert cli("optimal", "intervals", "m=4,5", "kmax=2", "--csv", "a.csv", "--jobs", 2).code == 0
+    with (tmp_path / "a.csv").open(encoding="utf-8") as file:
+        assert [row["value"] for row in csv.DictReader(file)] == ["1", "2"]
+    assert cli("optimal", "intervals", "m=5", "kmax=2", "--save", "best.json").code == 0
+    assert (
+        cli("worst-case", "best.json", "intervals", "m=5", "kmax=2", "--save", "run.json").code == 0
+    )
+    assert cli("recheck", "run.json").code == 0

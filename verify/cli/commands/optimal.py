@@ -12,7 +12,7 @@ from clusterproof.verify.cli.options import (
     ClassName,
     DataOptions,
     MaxClusters,
-    SearchOptions,
+    SweepOptions,
 )
 
 
@@ -26,7 +26,7 @@ def command(
     graph: Annotated[
         Path | None, Option(metavar="FILE", help="Write the strategy, as .dot or .graphml.")
     ] = None,
-    search: SearchOptions,
+    search: SweepOptions,
 ) -> int:
     """Find the fewest requests that any learner needs, and a strategy that attains them.
 

@@ -20,7 +20,7 @@ from clusterproof.verify.running.budget import EXAMPLES
 
 def command(
     learner: Annotated[
-        str, Argument(metavar="LEARNER", help="A built-in learner, or file.py:name.")
+        str, Argument(metavar="LEARNER", help="A built-in, file.py:name, or a saved strategy.")
     ],
     concept_class: ClassName,
     parameters: Assignments = None,
@@ -42,7 +42,8 @@ def command(
     ] = "requests",
     max_clusters: MaxClusters = None,
     adversary: Annotated[
-        str | None, Option(metavar="NAME", help="Play one adversary, for a lower bound.")
+        str | None,
+        Option(metavar="NAME", help="Play one (see list adversaries), for a lower bound."),
     ] = None,
     against: Annotated[
         Literal["optimal"] | None, Option(help="Show the best possible learner's value too.")
