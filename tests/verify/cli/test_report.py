@@ -33,7 +33,7 @@ def test_check_writes_the_site_and_the_ledger_even_when_a_claim_fails(cli, tmp_p
         (["--report", "."], "index.html is not from an earlier report"),
         (["--report", "index.html/site"], "not a folder"),
         (["--ledger", "nowhere/claims.md"], "no folder"),
-        (["--ledger", "same", "--save", "same"], "both name same"),
+        (["--ledger", "same", "--save", "same"], "named twice"),
     ],
 )
 def test_check_refuses_an_output_before_it_searches(cli, tmp_path, options, cause):

@@ -28,7 +28,6 @@ def command(
 
     Example: clusterproof check 'intervals/*'
     """
-    from clusterproof.algorithms import BadInput
     from clusterproof.reports.ledger import to_markdown
     from clusterproof.reports.records import Results
     from clusterproof.reports.terminal.results import show_cells, show_claims
@@ -41,9 +40,6 @@ def command(
         require_site_folder(report)
     if ledger is not None:
         require_writable(ledger)
-        others = (claims, report, search.save, search.junit, search.store)
-        if ledger.resolve() in (path.resolve() for path in others if path is not None):
-            raise BadInput(f"--ledger and another option both name {ledger}")
     if claims is None:
         listed = listing(patterns or (), None)
     else:
