@@ -7,6 +7,7 @@ from rich.console import Console
 from clusterproof.reports import wording
 from clusterproof.reports.changes import clusterings, pasted_test, row_names
 from clusterproof.reports.records.violation import Rows, Violation, WholeFile
+from clusterproof.reports.tables import changed_entries
 from clusterproof.reports.terminal.style import say, table, text
 
 _MOST_ROWS = 40
@@ -43,14 +44,9 @@ def _show_whole(out: Console, whole: WholeFile, violation: Violation) -> None:
 
 
 def _show_inputs(out: Console, violation: Violation) -> None:
-    form, origins = violation.function.takes, violation.origins
+    form, changed = violation.function.takes, changed_entries(violation)
     names, changed_names = row_names(violation)
     outputs = clusterings(violation)
-
-    def changed(i: int, j: int) -> bool:
-        old = violation.input[origins[i]]
-        column = j if form == "coordinates" else origins[j]
-        return violation.changed_input[i][j] != (old[column] if column < len(old) else 0)
 
     def draw(title: str, rows: Rows, names: Sequence[str], mark: Callable[..., bool]) -> None:
         columns = [f"x{j + 1}" for j in range(len(rows[0]))] if form == "coordinates" else names
@@ -65,7 +61,7 @@ def _show_inputs(out: Console, violation: Violation) -> None:
     draw(form.title(), violation.input, names, lambda i, j: False)
     say(out, "Clusters:", outputs[0])
     second = "What the function left of them" if violation.overwritten else f"Changed {form}"
-    draw(second, violation.changed_input, changed_names, changed)
+    draw(second, violation.changed_input, changed_names, lambda i, j: (i, j) in changed)
     if not violation.overwritten:
         with_k = "" if violation.changed_k is None else f" with k={violation.changed_k}"
         say(out, f"Clusters{with_k}:", outputs[1])

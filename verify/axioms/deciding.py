@@ -1,8 +1,6 @@
 """Deciding one axiom: size by size, sampling first and then symbols, until it breaks."""
 
 from collections.abc import Iterable
-from contextlib import suppress
-from fractions import Fraction
 from itertools import islice, repeat
 
 from msgspec.structs import replace
@@ -15,7 +13,7 @@ from clusterproof.reports.changes import what_happened, what_was_done
 from clusterproof.reports.records import Result, Verdict
 from clusterproof.reports.records.violation import Violation, WholeFile
 from clusterproof.verify.axioms.data import Data
-from clusterproof.verify.axioms.domains import EXACT_UP_TO, rational
+from clusterproof.verify.axioms.domains import EXACT_UP_TO
 from clusterproof.verify.axioms.probing import Probe
 from clusterproof.verify.axioms.question import Question
 from clusterproof.verify.axioms.shrinking import Shrinker
@@ -23,13 +21,14 @@ from clusterproof.verify.axioms.subject import Misbehaved
 from clusterproof.verify.axioms.symbolic.engine import PATIENCE, TRUSTED, patiently
 from clusterproof.verify.axioms.symbolic.space import Escape
 from clusterproof.verify.axioms.trials import Outcome
-from clusterproof.verify.axioms.witnesses import moved_rows, needs_ties, violation
+from clusterproof.verify.axioms.witnesses import is_rounding, moved_rows, needs_ties, violation
 from clusterproof.verify.running.budget import publish
 
 _POLISH = 10
 """Seconds that symbols get when a counterexample is in hand, but needs ties."""
 
 _MORE_FOR_TIES = 12
+_ROUNDING = "Some outputs changed by rounding alone. Those are not counted."
 
 
 class Search:
@@ -106,7 +105,7 @@ class Search:
         first = None
         for outcome in outcomes:
             self.cases += 1
-            if outcome.broken and self._repeats(outcome):
+            if outcome.broken and self._repeats(outcome) and not self._is_rounding(outcome):
                 first = first or outcome
                 if not more:
                     break
@@ -119,9 +118,7 @@ class Search:
         question, axiom, found = self.question, self.axiom, None
         if question.oracle != "symbolic" or axiom is determinism:
             found = self._first_broken(self.sampler.outcomes(axiom, self.sampler.inputs(n)))
-        if self.symbols and (
-            found is None or needs_ties(self.subject, found) or self._is_rounding(found)
-        ):
+        if self.symbols and (found is None or needs_ties(self.subject, found)):
             decided = found is not None or self.best is not None
             seconds = (_POLISH if decided else PATIENCE) if question.oracle == "auto" else None
             try:
@@ -138,22 +135,14 @@ class Search:
                     return
                 self.proved.append(n)
                 self.applied |= applied
-                found = None if found is None or self._is_rounding(found) else found
         if found is not None:
             self._adopt(found, "sampling")
 
     def _is_rounding(self, found: Outcome) -> bool:
-        """Whether the outputs on floats are not those on the same numbers as fractions."""
-        trial, subject = found.trial, self.subject
-        if subject.is_estimator:
+        if self.axiom is determinism or not is_rounding(self.subject, found):
             return False
-        with suppress(Misbehaved):
-            exact = (
-                subject(rational(trial.before) * Fraction(1), subject.k),
-                subject(rational(trial.after) * Fraction(1), trial.move.k),
-            )
-            return exact != (found.clusters, found.changed_clusters)
-        return False
+        self.notes += [_ROUNDING] * (_ROUNDING not in self.notes)
+        return True
 
     def _adopt(self, found: Outcome, oracle: str) -> None:
         """Keep the first counterexample, unless a later one needs no ties."""

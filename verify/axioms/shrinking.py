@@ -12,7 +12,7 @@ from clusterproof.algorithms.partitions import labels_of
 from clusterproof.verify.axioms.domains import EXACT_UP_TO, Array, coincide
 from clusterproof.verify.axioms.subject import Misbehaved, Subject
 from clusterproof.verify.axioms.trials import Outcome, Trial, judge, rows_of
-from clusterproof.verify.axioms.witnesses import factor_of, moved_rows, needs_ties
+from clusterproof.verify.axioms.witnesses import factor_of, is_rounding, moved_rows, needs_ties
 
 _MOST_WORK, _WORK_OF_A_CALL = 40_000_000, 20_000
 """A try costs the square of its size, and this much more. So effort does not hang on a clock."""
@@ -67,7 +67,7 @@ class Shrinker:
             outcome = judge(self.subject, self.axiom, trial)
         except (Misbehaved, Impossible):
             return False  # as when too few points are left
-        if outcome is None or not outcome.broken:
+        if outcome is None or not outcome.broken or is_rounding(self.subject, outcome):
             return False
         if (tied := needs_ties(self.subject, outcome)) and not self.tied:
             return False

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from fractions import Fraction
 
 import numpy as np
 
@@ -9,7 +10,7 @@ from clusterproof.algorithms import Axiom, Partition
 from clusterproof.algorithms.axioms.standard import determinism, duplicates_together
 from clusterproof.algorithms.partitions import labels_of
 from clusterproof.reports.records.violation import Violation
-from clusterproof.verify.axioms.domains import Array, number, stored
+from clusterproof.verify.axioms.domains import EXACT_UP_TO, Array, number, rational, stored
 from clusterproof.verify.axioms.subject import Misbehaved, Subject
 from clusterproof.verify.axioms.trials import Outcome, Trial, carried, rows_of
 
@@ -72,6 +73,19 @@ def needs_ties(subject: Subject, outcome: Outcome) -> bool:
             except Misbehaved:
                 return True
     return False
+
+
+def is_rounding(subject: Subject, outcome: Outcome) -> bool:
+    """Whether the outputs are the same on Python's floats, but others on exact fractions."""
+    trial, seen = outcome.trial, [outcome.clusters, outcome.changed_clusters]
+    if subject.built_in or subject.is_estimator or len(trial.before) > EXACT_UP_TO:
+        return False
+    calls = (trial.before, subject.k), (trial.after, trial.move.k)
+    try:
+        exact = [subject(rational(x) * Fraction(1), k) for x, k in calls]
+        return exact != seen and [subject(x.astype(object), k) for x, k in calls] == seen
+    except Misbehaved:
+        return False
 
 
 def moved_rows(outcome: Outcome, axiom: Axiom | None = None) -> list[int]:

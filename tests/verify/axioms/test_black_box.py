@@ -83,10 +83,12 @@ def test_rounding_raises_no_alarm():
     single = AgglomerativeClustering(2, linkage="single")
     assert one(single, "scale-invariance", points=5).verdict == "tested"
 
-    def thirds(d):  # always one cluster, but for rounding
+    def lossy(d):  # always one cluster, but for rounding
         return [0, int(d[0][1] / 49 * 49 < d[0][1]), *[0] * (len(d) - 2)]
 
-    assert one(thirds, "consistency", points=2).verdict == "verified"
+    result = one(lossy, "consistency", points=2, examples=20)
+    assert result.verdict == "tested"
+    assert any("by rounding alone" in note for note in result.notes)
 
 
 def test_changes_to_coordinates_stay_euclidean_and_find_wards_inconsistency():

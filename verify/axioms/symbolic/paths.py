@@ -73,7 +73,7 @@ class Explorer:
         self._trail: list[_Fork] = []
         self._position = 0
         self._running = self._curved = False
-        self._cases: dict[Hashable, Iterable, Sequence[Case]] = {}
+        self._cases: dict[Hashable, Sequence[Case]] = {}
         self._trees: dict[Hashable, Tree] = {}
 
     @property

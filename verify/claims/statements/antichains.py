@@ -57,7 +57,9 @@ def theorem_3_2() -> Result:
     distances. Ties go to the least labelling."""
     cases = ({"partitions": partitions} for n in (2, 3, 4) for partitions in antichains(n))
     scope = "Every antichain on 2 ≤ n ≤ 4 points, and all distances."
-    return replace(for_all(cases, _is_realised, scope), oracle="symbolic")
+    widest = [{"partitions": max(antichains(4), key=len)}]
+    parts = [for_all(cases, _is_realised, scope), exists(widest, _is_realised, "The widest.")]
+    return combined((replace(part, oracle="symbolic") for part in parts), scope)
 
 
 def _is_realised(partitions: Antichain) -> bool:
