@@ -14,7 +14,7 @@ from clusterproof.reports.records.proof import Proof
 from clusterproof.reports.records.strategy import Strategy
 from clusterproof.reports.records.violation import Reach, Violation
 from clusterproof.reports.series import subject_of
-from clusterproof.reports.terminal.results import sentence
+from clusterproof.reports.wording import sentence
 
 Role = Literal["word", "number", "text", "prose", "verdict", "changed"]
 """`text` may wrap, and `prose` may also hold mathematics."""

@@ -17,6 +17,10 @@ def printable(text: object) -> str:
     return _CONTROL.sub(lambda match: ascii(match[0])[1:-1], str(text))
 
 
+def sentence(words: str | None) -> str:
+    return f"{words[0].upper()}{words[1:].removesuffix('.')}." if words else ""
+
+
 def counted(number: int, noun: str) -> str:
     """`1 request`, `2 requests`."""
     return f"{number:,} {noun.removesuffix('s')}{'' if number == 1 else 's'}"

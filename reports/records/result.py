@@ -50,6 +50,7 @@ class ClaimRecord(Record, kw_only=True):
     section: str = ""
     recorded: Verdict
     repair: str | None = None
+    method: str = ""
 
 
 class Result(Record, kw_only=True):

@@ -13,7 +13,7 @@ from clusterproof.reports import changes, outline, tables, wording
 from clusterproof.reports.mathematics import Atom, Row, Script, formula, pieces
 from clusterproof.reports.site import glossary, lattice, layouts, sketch
 from clusterproof.reports.site.film import film_of
-from clusterproof.reports.terminal.results import sentence
+from clusterproof.reports.wording import sentence
 
 MOST_ROWS, MOST_COLUMNS = 500, 40
 

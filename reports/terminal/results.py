@@ -1,16 +1,17 @@
 """One result, a sweep, or a list of claims."""
 
 import io
-from collections import Counter
 from collections.abc import Callable, Sequence
 from importlib import import_module
 
 from rich.console import Console
 
 from clusterproof.reports import wording
+from clusterproof.reports.outline import census
 from clusterproof.reports.records import Result, Results
 from clusterproof.reports.records.base import kind_of
 from clusterproof.reports.terminal.style import badge, say, table
+from clusterproof.reports.wording import sentence
 
 _INDENT = " " * 9
 
@@ -108,10 +109,6 @@ def show_evidence(out: Console, result: Result) -> None:
         import_module(f"{__package__}.{kind_of(evidence)}").show(out, evidence)
 
 
-def sentence(words: str | None) -> str:
-    return f"{words[0].upper()}{words[1:].removesuffix('.')}." if words else ""
-
-
 def _details(out: Console, result: Result, lines: Sequence[str], last: str = "") -> None:
     for line in filter(None, [*lines, sentence(result.reason), *result.notes, last]):
         say(out, _INDENT, line)
@@ -122,5 +119,4 @@ def _optimum(result: Result) -> str:
 
 
 def _census(results: Sequence[Result]) -> str:
-    counts = Counter(result.verdict for result in results)
-    return ", ".join(f"{number} {verdict}" for verdict, number in counts.most_common())
+    return ", ".join(f"{number} {verdict}" for verdict, number in census(results).items())

@@ -4,6 +4,7 @@ from rich.console import Console
 
 from clusterproof.reports import wording
 from clusterproof.reports.records import Run, Step
+from clusterproof.reports.tables import letter, reasons
 from clusterproof.reports.terminal.style import say, table
 
 _MOST_STEPS = 60
@@ -12,21 +13,18 @@ _MOST_ROWS = 32
 
 def show(out: Console, run: Run) -> None:
     _show_data(out, run)
-    names = [_letter(i) for i in range(len(run.target))]
-    named = (f"{name} = {wording.cluster(c)}" for name, c in zip(names, run.target, strict=True))
+    named = (f"{letter(i)} = {wording.cluster(c)}" for i, c in enumerate(run.target))
     say(out, "Target:", "  ".join(named))
-    labels = {x: i for i, cluster in enumerate(run.target) for x in cluster}
+    why = reasons(run)
     proposals = all(step.proposal is not None for step in run.steps)
     counts = any(step.version_space is not None for step in run.steps)
 
     def row(number: int, step: Step) -> list[object]:
-        met = [names[i] for i in sorted({labels[x] for c in step.clusters for x in c})]
-        why = f"inside {met[0]}" if len(met) == 1 else f"meets {', '.join(met)}"
         return [
             number,
             *([wording.clustering(step.proposal or ())] if proposals else []),
             f"{step.request} {wording.clustering(step.clusters)}",
-            why,
+            why[number - 1],
             *([step.version_space] if counts else []),
         ]
 
@@ -56,7 +54,3 @@ def _show_data(out: Console, run: Run) -> None:
     if all(isinstance(row, list) and all(value in (0, 1) for value in row) for row in data):
         data = ["".join(str(int(value)) for value in row) for row in data]
     say(out, "Points:", "  ".join(f"{x}: {row}" for x, row in enumerate(data)))
-
-
-def _letter(i: int) -> str:
-    return chr(ord("A") + i % 26) + (str(i // 26) if i >= 26 else "")

@@ -1,5 +1,6 @@
 """Finding claims, and deciding them."""
 
+import math
 import pkgutil
 import re
 from collections.abc import Iterable, Sequence
@@ -112,5 +113,9 @@ def _defined_in(module: ModuleType) -> list[Claim]:
     return list(found.values())
 
 
-def _place(claim: Claim) -> tuple[str, list[int]]:
-    return claim.record.source, list(map(int, re.findall(r"\d+", claim.record.section)))
+def _place(claim: Claim) -> tuple[int, list[float]]:
+    """The paper first, then what followed it, then Kleinberg; numbered sections before others."""
+    sources = [statements.BALCAN_BLUM, statements.LATER, statements.KLEINBERG]
+    source, number = claim.record.source, re.match(r"\d[\d.]*", claim.record.section)
+    rank = sources.index(source) if source in sources else len(sources)
+    return rank, list(map(float, number[0].split("."))) if number else [math.inf]

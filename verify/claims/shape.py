@@ -51,7 +51,9 @@ def claim(
         # A claim counts even if its name is then reused, as in a loop.
         frames = (frame for frame, _ in walk_stack(inspect.currentframe()))
         module = next((f.f_globals for f in frames if f.f_code.co_name == "<module>"), {})
-        module.setdefault("__claims__", []).append(new := Claim(id, record, check, trusted))
+        method = " ".join((inspect.getdoc(check) or "").split())
+        new = Claim(id, replace(record, method=method), check, trusted)
+        module.setdefault("__claims__", []).append(new)
         return new
 
     return made

@@ -13,7 +13,7 @@ from clusterproof.algorithms import BadInput
 from clusterproof.reports import wording
 from clusterproof.reports.files import to_json, write_atomically
 from clusterproof.reports.junit import to_junit
-from clusterproof.reports.plot import plot
+from clusterproof.reports.plot import FORMATS, plot
 from clusterproof.reports.records import Result, Results
 from clusterproof.reports.spreadsheet import to_csv
 from clusterproof.reports.terminal.style import badge, console, say
@@ -21,8 +21,6 @@ from clusterproof.verify.cli.options import SearchOptions, SweepOptions
 from clusterproof.verify.running.budget import Limits
 from clusterproof.verify.running.execution import Placement, Watcher, execute
 from clusterproof.verify.running.jobs import Job, Outcome, gather
-
-_PLOT_FORMATS = ("png", "svg", "pdf")
 
 
 def run_jobs(jobs: Sequence[Job], options: SearchOptions) -> Results:
@@ -82,8 +80,8 @@ def _outputs(options: SearchOptions) -> Iterator[tuple[Path, Callable[[Results],
         if options.csv is not None:
             yield options.csv, to_csv
         if options.plot is not None:
-            if (kind := options.plot.suffix[1:].lower()) not in _PLOT_FORMATS:
-                raise BadInput(f"the name of the plot must end in .{', .'.join(_PLOT_FORMATS)}")
+            if (kind := options.plot.suffix[1:].lower()) not in FORMATS:
+                raise BadInput(f"the name of the plot must end in .{', .'.join(FORMATS)}")
             yield options.plot, partial(plot, format=kind)
 
 

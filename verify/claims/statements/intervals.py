@@ -1,5 +1,7 @@
 """The paper's bounds for Cluster-Intervals."""
 
+from msgspec.structs import replace
+
 from clusterproof.reports.records import Result
 from clusterproof.verify.claims.shape import claim
 from clusterproof.verify.claims.statements import BALCAN_BLUM
@@ -67,7 +69,17 @@ def theorem_1(deep: bool) -> Result:
         ),
         f"Every state for m ≤ {small} and k ≤ 4; every target for m ≤ {large} and k ≤ 8.",
     )
-    return prove(proof.THEOREM_1, deep, searched)
+    # The proof keeps only a summary of the search, so these cells are what a report plots.
+    beside = worst_case(
+        "cluster-intervals",
+        "intervals",
+        m=range(3, 10),
+        k=[2, 3],
+        bound=THEOREM_1,
+        against="optimal",
+    )
+    result = prove(proof.THEOREM_1, deep, searched)
+    return replace(result, parts=[*result.parts, beside]) if beside else beside
 
 
 def _first_break(bound: str, m: range | list[int], k: int | range) -> Result:

@@ -11,6 +11,7 @@ from clusterproof.algorithms.learners.rectangles import Cuts, Grid
 from clusterproof.algorithms.model import legal_requests
 from clusterproof.reports.records import Result
 from clusterproof.verify.claims.shape import claim, exactly, for_all
+from clusterproof.verify.claims.statements import LATER
 from clusterproof.verify.questions.sweep import combined
 from clusterproof.verify.questions.worst_case import worst_case
 
@@ -24,7 +25,8 @@ MOST_SPLITS = {2: {2: 1, 3: 2, 4: 2, 8: 3}, 3: {2: 1, 3: 3, 4: 3, 8: 5}}
     "rectangles/grid",
     "The grid learner ends at the target, and each split halves a range that holds a target "
     "boundary. So it makes at most ⌈lg side⌉ splits for each boundary.",
-    source="Awasthi and Zadeh, Supervised Clustering (NIPS 2010); our reconstruction",
+    source=LATER,
+    section="Rectangles, our reconstruction after Awasthi and Zadeh (NIPS 2010)",
 )
 def grid(deep: bool) -> Result:
     """Search every run for its splits and its end. Merges never reach the cuts, so the halving

@@ -1,6 +1,5 @@
 """`clusterproof explain`."""
 
-import inspect
 import shlex
 from typing import Annotated
 
@@ -25,7 +24,7 @@ def command(
             ("Source", ", section ".join(filter(None, (record.source, record.section)))),
             ("Recorded", badge(record.recorded)),
             ("Repair", record.repair),
-            ("Method", " ".join((inspect.getdoc(claim.check) or "").split())),
+            ("Method", record.method),
             *(("Trusted", item) for item in claim.trusted),
             ("Check it", shlex.join(["clusterproof", "check", claim.id, *file])),
         ]
