@@ -7,8 +7,8 @@ from rich.console import Console
 from clusterproof.reports import wording
 from clusterproof.reports.records import Results
 from clusterproof.reports.terminal.results import show_evidence
-from clusterproof.reports.wording import sentence
 from clusterproof.reports.terminal.style import badge, say, table
+from clusterproof.reports.wording import sentence
 
 _KLEINBERG = {"scale-invariance", "richness", "consistency"}
 _INDENT = " " * 9

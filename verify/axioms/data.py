@@ -13,7 +13,7 @@ from clusterproof.reports.records.violation import Form
 from clusterproof.verify.axioms.domains import Array, distances_of, flaw, in_domain
 from clusterproof.verify.axioms.subject import Subject
 from clusterproof.verify.inputs.code import describe
-from clusterproof.verify.inputs.table import read_table
+from clusterproof.verify.inputs.table import Table, read_table
 from clusterproof.verify.inputs.text import read_bytes
 
 MOST_ROWS = 5000
@@ -36,7 +36,7 @@ def read_data(source: Any, id_column: str | None, columns: Sequence[str] | None)
     name, ids, notes = "the data" if path is None else path.name, None, []
     if path is not None and path.suffix.lower() != ".npy":
         table = read_table(path, id_column=id_column, columns=columns)
-        source, ids, notes = table.rows, table.ids, [table.summary]
+        source, ids, notes = _aligned(table, name), table.ids, [table.summary]
     elif id_column is not None or columns is not None:
         raise BadInput("--id-column and --columns need a CSV file")
     elif source is None:
@@ -86,6 +86,21 @@ def prepared(data: Data, subject: Subject, stated: Form | None) -> Data:
         x = distances_of(x)
         notes[-1] = "They are read as coordinates, and the function gets their Euclidean distances."
     return replace(data, values=x, notes=tuple(notes))
+
+
+def _aligned(table: Table, name: str) -> Array:
+    """The rows. If the columns are named for them, it is a matrix, and is put in their order."""
+    ids, columns = table.ids or (), table.columns
+    numbered = all(column.isdecimal() for column in columns)
+    if not set(columns) <= set(ids) or len(set(ids)) < len(ids) or len(set(columns)) < len(columns):
+        return table.rows
+    if len(columns) == len(ids):
+        places = {column: j for j, column in enumerate(columns)}
+        return np.array(table.rows, float)[:, [places[id] for id in ids]]
+    if not numbered:
+        lacking = next(id for id in ids if id not in columns)
+        raise BadInput(f"{name} looks like a matrix, but has no column for the row {lacking}")
+    return table.rows
 
 
 def _from_npy(path: Path) -> Array:

@@ -8,6 +8,7 @@ from sklearn.metrics import pairwise_distances
 
 from clusterproof.algorithms import BadInput
 from clusterproof.verify import check_axioms
+from clusterproof.verify.axioms.data import read_data
 from tests.verify.axioms.test_black_box import assert_real
 from tests.verify.axioms.test_symbolic import one
 
@@ -73,6 +74,15 @@ def test_a_bad_matrix_names_the_cause(tmp_path, old, new, words):
     (tmp_path / "d.csv").write_text(MATRIX.replace(old, new))
     with pytest.raises(BadInput, match=words):
         check_axioms("single-linkage", k=2, data=tmp_path / "d.csv")
+
+
+def test_the_columns_of_a_matrix_are_matched_to_its_rows_by_name(tmp_path):
+    (tmp_path / "d.csv").write_text(",c,a,b\na,4,0,1\nb,3,1,0\nc,0,4,3\n")
+    values = read_data(tmp_path / "d.csv", None, None).values
+    assert values.tolist() == [[0, 1, 4], [1, 0, 3], [4, 3, 0]]
+    (tmp_path / "d.csv").write_text(",a,b\na,0,1\nb,1,0\nc,4,3\n")
+    with pytest.raises(BadInput, match="no column for the row c"):
+        read_data(tmp_path / "d.csv", None, None)
 
 
 def test_a_square_file_with_two_readings_needs_the_option(tmp_path):

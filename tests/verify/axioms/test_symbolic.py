@@ -2,6 +2,7 @@
 
 import math
 import random
+import sysconfig
 from fractions import Fraction
 from functools import cache
 from itertools import combinations, product
@@ -195,6 +196,13 @@ def test_an_escape_is_noticed_even_if_it_is_swallowed(doing):
     assert result.verdict == "tested"
     assert "Sampling took over" in result.notes[0]
     assert one(hidden(doing), "consistency", points=2, oracle="symbolic").verdict == "unknown"
+
+
+def test_an_installed_package_is_watched_too():
+    source = "def f(d):\n try: np.isnan(d)\n except TypeError: pass\n return [0] * len(d)"
+    package = {"__name__": "installed", "np": np}
+    exec(compile(source, f"{sysconfig.get_path('purelib')}/installed.py", "exec"), package)
+    assert one(package["f"], "consistency", points=2, examples=5).verdict == "tested"
 
 
 def test_the_same_wrapper_is_verified_when_nothing_escapes():

@@ -13,11 +13,12 @@ from clusterproof.verify.axioms.symbolic.numbers import at, is_users
 from clusterproof.verify.axioms.symbolic.paths import Explorer
 
 _ALIKE_ON_NUMBERS = (LookupError, StopIteration, GeneratorExit)
+_UNWATCHED = {"clusterproof", "numpy", "psutil", "z3", *sys.stdlib_module_names}
 
 
 @contextmanager
 def watched(explorer: Explorer) -> Iterator[None]:
-    """Flag any draw from a global random generator, and any error that reaches the user's code.
+    """Flag any draw from a global random generator, and any error that reaches the function's code.
 
     Compiled code can refuse an array of symbols without touching one, and a `try` can hide that.
     """
@@ -28,7 +29,8 @@ def watched(explorer: Explorer) -> Iterator[None]:
         return on_event
 
     def on_call(frame: FrameType, event: str, argument: Any) -> Any:
-        if not is_users(frame.f_code.co_filename):
+        package = frame.f_globals.get("__name__", "").partition(".")[0]
+        if package in _UNWATCHED and not is_users(frame.f_code.co_filename):
             return None
         frame.f_trace_lines = False
         return on_event
