@@ -1,0 +1,5 @@
+import sys
+
+from tests.faults.runner import main
+
+sys.exit(main())
