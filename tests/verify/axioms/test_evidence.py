@@ -49,7 +49,8 @@ def test_a_users_function_and_axiom_from_a_file(cli, tmp_path):
     assert {"input", "changed_input", "clusters", "changed_clusters"} <= shift["witness"].keys()
     assert scale["verdict"] == "verified"
     assert cli("recheck", "o.json").code == 3
-    assert cli("recheck", "o.json", "--code", "mine.py").code == 0
+    code = ["--code", "mine.py", "--code", "mine.py:shift_invariance"]
+    assert cli("recheck", "o.json", *code).code == 0
 
 
 def test_a_function_that_hangs_or_raises_is_named(cli, tmp_path):
