@@ -3,10 +3,10 @@ BIN := .venv/bin
 READY := .venv/ready
 PACKAGES := algorithms lowerbounds reports verify
 
-.PHONY: check test lint types clean
+.PHONY: check test lint types ledger smoke faults clean
 
 check: $(READY)
-	$(BIN)/clusterproof check
+	$(BIN)/clusterproof check $(CHECK)
 
 test: $(READY)
 	$(BIN)/pytest -q -n auto
@@ -21,6 +21,15 @@ types: $(READY)
 	@mkdir -p build/tree/clusterproof
 	@$(foreach p,$(PACKAGES),ln -sfn ../../../$(p) build/tree/clusterproof/$(p);)
 	MYPYPATH=build/tree $(BIN)/mypy
+
+ledger: $(READY)
+	$(BIN)/clusterproof check --ledger reports/claims.md
+
+smoke:
+	PYTHON=$(PYTHON) bash tests/smoke.sh
+
+faults: $(READY)
+	$(BIN)/python -m tests.faults
 
 clean:
 	rm -rf .venv build *.egg-info

@@ -67,7 +67,7 @@ def pasted_test(violation: Violation) -> str:
     return "\n".join(
         [
             f"def test_{title}():",
-            "    from clusterproof.verify.axioms.trials import assert_keeps",
+            "    from clusterproof.verify.testing import assert_keeps",
             "",
             "    assert_keeps(",
             f"        {_loaded(function.name, 'my_clusterer')},",

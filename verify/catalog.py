@@ -62,6 +62,7 @@ CLASSES = Catalog(
         "partitions": "algorithms.classes.unrestricted:partitions",
         "disjunctions": "algorithms.classes.disjunctions:disjunctions",
         "conjunctions": "algorithms.classes.conjunctions:conjunctions",
+        "one-against-the-rest": "lowerbounds.version_space:one_against_the_rest",
         "rectangles": "algorithms.classes.rectangles:rectangles",
         "half-circles": "algorithms.classes.half_circles:half_circles",
         "parities": "algorithms.classes.parities:parities",

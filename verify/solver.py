@@ -53,6 +53,8 @@ class Session:
 
     def __init__(self) -> None:
         self.context = z3.Context()
+        # Python's collector may free terms from another thread while the solver runs.
+        z3.Z3_enable_concurrent_dec_ref(self.context.ref())
 
     def boolean(self, name: str) -> Term:
         return z3.Bool(name, self.context)

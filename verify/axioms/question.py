@@ -20,10 +20,10 @@ from clusterproof.verify.axioms.subject import Misbehaved, Subject
 from clusterproof.verify.axioms.symbolic.engine import Symbolic
 from clusterproof.verify.axioms.symbolic.space import Escape
 from clusterproof.verify.inputs.parameters import plain, spelled
+from clusterproof.verify.running.budget import EXAMPLES
 from clusterproof.verify.running.jobs import undecided
 
 ORACLES = ("auto", "symbolic", "sampling")
-EXAMPLES = 200
 SYMBOLIC_POINTS, SAMPLED_POINTS = 4, 8
 
 _last: list[tuple[object, "Question"]] = []

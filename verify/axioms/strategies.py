@@ -6,15 +6,14 @@ Every value is a small integer or a binary fraction, so that floats hold it exac
 from collections.abc import Sequence
 from typing import Any, TypeVar
 
-import hypothesis
 import numpy as np
-from hypothesis import HealthCheck, Phase, Verbosity
 from hypothesis import strategies as st
 
 from clusterproof.algorithms import Partition
 from clusterproof.algorithms.partitions import from_labels, labels_of
 from clusterproof.reports.records.violation import Domain
 from clusterproof.verify.axioms.domains import Array, distances_of
+from clusterproof.verify.seeded import try_each
 
 Value = TypeVar("Value")
 
@@ -63,22 +62,7 @@ def symmetric(n: int, values: Sequence[float]) -> Array:
 def drawn(strategy: st.SearchStrategy[Value], examples: int, seed: int) -> list[Value]:
     """Values of a strategy, the same ones for the same seed."""
     values: list[Value] = []
-
-    @hypothesis.seed(seed)
-    @hypothesis.settings(
-        max_examples=examples,
-        database=None,
-        deadline=None,
-        derandomize=False,
-        phases=[Phase.generate],
-        suppress_health_check=list(HealthCheck),
-        verbosity=Verbosity.quiet,
-    )
-    @hypothesis.given(strategy)
-    def collect(value: Value) -> None:
-        values.append(value)
-
-    collect()
+    try_each(values.append, strategy, examples, seed)
     return values
 
 

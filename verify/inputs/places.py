@@ -36,6 +36,7 @@ def shown(path: Path) -> str:
     return str(path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else at_home(path))
 
 
+@cache
 def is_users(path: str) -> bool:
     """Whether a file or a folder is neither ours nor an installed library's."""
     return not (path + os.sep).startswith(_library_prefixes())

@@ -7,7 +7,7 @@ from functools import partial
 from itertools import islice
 
 import hypothesis
-from hypothesis import HealthCheck, Phase, Verbosity, strategies
+from hypothesis import Phase, strategies
 
 from clusterproof.algorithms import Merge, Partition, Proposal, Request, Split
 from clusterproof.algorithms.classes.cube import EveryDataSet
@@ -19,6 +19,7 @@ from clusterproof.verify.oracles.question import Match
 from clusterproof.verify.oracles.tally import Lead, Stumble, Tally, unrepeatable
 from clusterproof.verify.recheck.replay import Trace, play, request_of, scripted
 from clusterproof.verify.running.budget import tick
+from clusterproof.verify.seeded import try_each
 
 MOST_INSTANCES = 10_000
 """Of a class that yields more instances than this, only the first are sampled."""
@@ -47,19 +48,6 @@ def search(tally: Tally) -> None:
     refuting: list[tuple[tuple[int, int], Lead]] = []
     seen: set[int] = set()
 
-    @hypothesis.seed(question.seed)
-    @hypothesis.settings(
-        max_examples=question.examples,
-        phases=[Phase.generate, Phase.target, Phase.shrink],
-        database=None,
-        deadline=None,
-        derandomize=False,
-        report_multiple_bugs=False,
-        print_blob=False,
-        verbosity=Verbosity.quiet,
-        suppress_health_check=list(HealthCheck),
-    )
-    @hypothesis.given(strategies.data())
     def trial(data: strategies.DataObject) -> None:
         try:
             sample(_picker(data))
@@ -89,7 +77,8 @@ def search(tally: Tally) -> None:
 
     try:
         with suppress(_Refuted):
-            trial()
+            phases = Phase.generate, Phase.target, Phase.shrink
+            try_each(trial, strategies.data(), question.examples, question.seed, phases)
     except _Escape as escape:
         raise escape.__cause__ or escape from None
     except hypothesis.errors.Flaky:

@@ -13,12 +13,12 @@ from clusterproof.reports.records import Result, Results
 from clusterproof.reports.records.violation import Domain, Form
 from clusterproof.verify.axioms.data import read_data
 from clusterproof.verify.axioms.deciding import Search
-from clusterproof.verify.axioms.question import EXAMPLES, Question, axiom_of, reference
+from clusterproof.verify.axioms.question import Question, axiom_of, reference
 from clusterproof.verify.axioms.richness import decide_richness
 from clusterproof.verify.axioms.subject import Misbehaved
 from clusterproof.verify.axioms.symbolic.space import Escape
 from clusterproof.verify.inputs.parameters import cells
-from clusterproof.verify.running.budget import DEFAULT_MEMORY, Limits, was_interrupted
+from clusterproof.verify.running.budget import DEFAULT_MEMORY, EXAMPLES, Limits, was_interrupted
 from clusterproof.verify.running.jobs import Job, gather, run_here, undecided
 
 Runner = Callable[[Sequence[Job]], Results]

@@ -78,18 +78,19 @@ def forget(learner: Any) -> None:
 @contextmanager
 def nothing_hidden(learner: Any) -> Iterator[None]:
     """Refuse a learner that, within the block, changes itself or draws on global randomness."""
-    before, dice = image(learner, outline=True), _dice()
+    before, dice = image(learner, outline=True), global_randomness()
     yield
     if image(learner, outline=True) != before:
         advice = "keep all that changes in the state, and memos in functools.cache"
         raise breach(learner, "update", f"own attributes were mutated during a run; {advice}")
-    if _dice() != dice:
+    if global_randomness() != dice:
         advice = "draw from a random.Random(seed) made inside the call"
         raise breach(
             learner, "update", f"code is nondeterministic: it uses global randomness; {advice}"
         )
 
 
-def _dice() -> tuple[Any, ...]:
+def global_randomness() -> tuple[Any, ...]:
+    """The state of Python's and NumPy's shared generators."""
     numpy_state: Any = np.random.get_state()
     return random.getstate(), numpy_state[1].tobytes(), numpy_state[2]

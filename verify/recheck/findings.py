@@ -52,11 +52,10 @@ class Code:
             return load(moved[0])
         for given in self.allowed:
             if given.endswith(".py") and PurePath(given).stem in (PurePath(where).stem, where):
-                # What the file itself defines, and nothing that it merely imports.
                 found = load(f"{given}:{attribute}")
-                if name_of(getattr(found, "rule", found)).startswith(
-                    f"{shown(Path(given).resolve())}:"
-                ):
+                # Not the functions and classes that the file merely imports.
+                own = name_of(found).startswith(f"{shown(Path(given).resolve())}:")
+                if own or not ("." in attribute or hasattr(found, "__qualname__")):
                     return found
         raise NotAllowed(f"it needs {name}; pass --code {name} if you trust that code")
 

@@ -15,7 +15,6 @@ Manifest = dict[str, str]
 """The digest of each file, by its absolute path."""
 
 _CHANGED = "changed while in use"
-_VOLATILE = ("/proc/", "/sys/", "/dev/")
 
 
 def digest(path: str) -> str:
@@ -44,6 +43,7 @@ class Recorder:
         self._files: Manifest = {}
         self._busy = False
         self._standard = sysconfig.get_path("stdlib") + os.sep
+        self._volatile = ("/proc/", "/sys/", "/dev/", os.environ["HYPOTHESIS_STORAGE_DIRECTORY"])
         self._installed = (sysconfig.get_path("purelib"), sysconfig.get_path("platlib"))
         self.manifest()
         sys.addaudithook(self._audit)
@@ -72,7 +72,7 @@ class Recorder:
         standard = str(path).startswith(self._standard) and not str(path).startswith(
             self._installed
         )
-        if standard or str(path).startswith(_VOLATILE) or "__pycache__" in path.parts:
+        if standard or str(path).startswith(self._volatile) or "__pycache__" in path.parts:
             return
         self._busy = True
         try:

@@ -9,8 +9,9 @@ import threading
 from collections import deque
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from queue import Empty, SimpleQueue
+from tempfile import TemporaryDirectory
 from time import monotonic
 from typing import Any, Protocol
 
@@ -163,6 +164,10 @@ def supervise(
     mail: SimpleQueue[Any] = SimpleQueue()
     pool: list[_Worker] = []
     checked = monotonic()
+    # Hypothesis would leave its cache in the user's folder.
+    scratch = TemporaryDirectory(ignore_cleanup_errors=True)
+    cache = {"HYPOTHESIS_STORAGE_DIRECTORY": scratch.name}
+    setup = replace(setup, environment={**setup.environment, **cache})
     try:
         while waiting or any(worker.position is not None for worker in pool):
             pool = [worker for worker in pool if worker.alive]
@@ -187,3 +192,4 @@ def supervise(
     finally:
         for worker in pool:
             worker.stop()
+        scratch.cleanup()

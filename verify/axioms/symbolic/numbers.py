@@ -6,7 +6,7 @@ import sys
 import traceback
 from collections.abc import Callable, Sequence
 from fractions import Fraction
-from functools import cache, reduce
+from functools import reduce
 from types import FrameType
 from typing import Any, NoReturn
 
@@ -22,6 +22,7 @@ from clusterproof.verify.axioms.symbolic.polynomials import (
 )
 from clusterproof.verify.axioms.symbolic.space import Case, Ratio, Relation
 from clusterproof.verify.inputs.code import user_line
+from clusterproof.verify.inputs.places import is_users
 from clusterproof.verify.solver import Term
 
 MOST_EXPONENT = 8
@@ -242,11 +243,6 @@ class Condition:
             return connective(bool(self), other)
         term = connective(self.term, other.term)
         return Condition(term, lambda: bool(connective(bool(self), bool(other))))
-
-
-@cache
-def is_users(filename: str) -> bool:
-    return user_line([traceback.FrameSummary(filename, 0, "", lookup_line=False)]) is not None
 
 
 def at(frame: FrameType | None) -> str:

@@ -51,8 +51,6 @@ class Space:
 
     def __init__(self, power: int | None) -> None:
         self.session = Session()
-        # Python's collector may free terms from another thread while the solver runs.
-        z3.Z3_enable_concurrent_dec_ref(self.session.context.ref())
         self.power, self._open = power or 1, power is None
         self._terms: list[Term] = []
         self._degrees: list[int | None] = []

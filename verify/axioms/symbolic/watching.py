@@ -1,16 +1,15 @@
 """Noticing when a user's code, run on symbols, goes a way that it would not go on numbers."""
 
-import random
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from types import FrameType
 from typing import Any
 
-import numpy as np
-
-from clusterproof.verify.axioms.symbolic.numbers import at, is_users
+from clusterproof.verify.axioms.symbolic.numbers import at
 from clusterproof.verify.axioms.symbolic.paths import Explorer
+from clusterproof.verify.inputs.places import is_users
+from clusterproof.verify.recheck.contract import global_randomness
 
 _ALIKE_ON_NUMBERS = (LookupError, StopIteration, GeneratorExit)
 _UNWATCHED = {"clusterproof", "numpy", "psutil", "z3", *sys.stdlib_module_names}
@@ -35,16 +34,11 @@ def watched(explorer: Explorer) -> Iterator[None]:
         frame.f_trace_lines = False
         return on_event
 
-    previous, state = sys.gettrace(), _randomness()
+    previous, state = sys.gettrace(), global_randomness()
     sys.settrace(on_call)
     try:
         yield
     finally:
         sys.settrace(previous)
-    if _randomness() != state:
+    if global_randomness() != state:
         explorer.flag("it draws random numbers")
-
-
-def _randomness() -> tuple[Any, ...]:
-    _, keys, position, *_ = np.random.get_state()
-    return random.getstate(), np.asarray(keys).tobytes(), position

@@ -7,6 +7,7 @@ from typing import Annotated, Literal
 from typer import Argument, Option
 
 from clusterproof.verify.cli.options import Assignments, DataOptions, Examples, SearchOptions, Seed
+from clusterproof.verify.running.budget import EXAMPLES
 
 LOADING_SECONDS, AXIOM_SECONDS = 60, 600
 """The time limits when none is given, so that a function that hangs is named in the end."""
@@ -36,7 +37,7 @@ def command(
     oracle: Annotated[
         Literal["auto", "symbolic", "sampling"], Option(help="Use both engines, or just one.")
     ] = "auto",
-    examples: Examples = 200,
+    examples: Examples = EXAMPLES,
     seed: Seed = 0,
     search: SearchOptions,
 ) -> int:
