@@ -99,3 +99,8 @@ def test_generic_follows_the_papers_steps(targets, order):
 def test_generic_refuses_bad_settings(options):
     with pytest.raises(BadInput):
         Generic(**options).start(Instance(3, [[range(3)]]))
+
+
+def test_halving_keeps_points_apart_on_a_tie():
+    instance = Instance(2, [[[0, 1]], [[0], [1]]])
+    assert proposal_after(Halving(), instance) == [[0], [1]]

@@ -56,3 +56,10 @@ def test_nested_outputs_of_any_function_give_a_real_breach(fine, coarse, small, 
     else:
         together = np.equal.outer(labels_of(f(x)), labels_of(f(x)))
         assert np.where(together, y <= x, y >= x).all()
+
+
+def test_a_nested_pair_is_refused_wherever_it_stands():
+    for chosen in combinations(all_partitions(4), 3):
+        if any(refines(p, q) or refines(q, p) for p, q in combinations(chosen, 2)):
+            with pytest.raises(BadInput, match="no antichain"):
+                antichain(1 - np.eye(4), chosen)

@@ -106,3 +106,12 @@ def test_the_claims_get_their_recorded_verdicts():
     assert list(verdicts.values()) == ["verified"] * 9
     tight = next(result for result in results if result.id.endswith("one-sixth-is-tight"))
     assert sum(map(len, tight.witness.parts["proposal"])) == 6
+
+
+def test_the_circle_adversary_prefers_the_largest_cluster():
+    assert largest_impure(((0, 1), (2, 3, 4, 5), (6, 7, 8)), lambda request: 1) == Split(1)
+
+
+def test_the_largest_of_three_clusters_on_eight_points_has_three():
+    # Three points of the cube span a plane, on which just one parity is constant.
+    assert list(most_exposed(3, 3)) == [1, 2, 3, 4, 5, 6, 7]

@@ -305,3 +305,43 @@ def test_a_user_who_stops_early_leaves_a_wrong_clustering():
         return isinstance(request, Split) and request in requests_on(proposal, target)
 
     assert search(cluster_intervals, user=never_merges).witness.failure.kind == "wrong"
+
+
+# The longest run is always replayed, so these faults are also put where it does not go.
+
+
+@pytest.mark.parametrize("cut", [1, 2, 4, 5])
+def test_a_wrong_clustering_with_the_right_number_of_clusters(cut):
+    def gives_up(request, proposal, target):
+        content = len(proposal) == 2 and target[1][0] == cut
+        return not content and request in requests_on(proposal, target)
+
+    result = search(cluster_intervals, k=2, user=gives_up)
+    assert (result.verdict, result.witness.failure.kind) == ("refuted", "wrong")
+
+
+def test_an_invariant_is_held_to_every_target_that_shares_a_transition():
+    for target in intervals(6, k=3).targets:
+        result = search(
+            cluster_intervals,
+            invariant=lambda step, target=target: len(step.proposal) > 1 or step.target != target,
+        )
+        assert (result.verdict, result.witness.failure.kind) == ("refuted", "invariant")
+
+
+@pytest.mark.parametrize("pair", [(0, 1), (3, 4)])
+def test_a_split_rule_that_repeats_one_point_in_place_of_another(pair):
+    rule = split_rule(lambda c: (c[:1], c[:1]) if c == pair else cluster_intervals.rule(c))
+    result = search(rule, k=2)
+    assert (result.verdict, result.witness.failure.kind) == ("refuted", "uncovered")
+
+
+@pytest.mark.parametrize("oracle", ["auto", "exhaustive", "smt"])
+def test_too_many_clusters_on_a_short_run(oracle):
+    # A cut on the left brings 2 splits and 6 clusters; one on the right, at most 4 and 5.
+    special = {tuple(range(9)): (range(5), range(5, 9)), tuple(range(5)): [[x] for x in range(5)]}
+    rule = split_rule(lambda c: special.get(c, (c[:1], c[1:])))
+    options = {"m": 9, "k": 2, "count": "splits", "oracle": oracle}
+    assert search(rule, max_clusters=6, **options).value == 4
+    result = search(rule, max_clusters=5, **options)
+    assert (result.verdict, result.witness.failure.kind) == ("refuted", "clusters")

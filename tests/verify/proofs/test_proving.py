@@ -166,3 +166,25 @@ def test_explain_prints_what_stays_trusted(cli):
     out = " ".join(cli("explain", "intervals/theorem-1").out.split())
     assert "proved" in out
     assert all(item in out for item in THEOREM_1.trusted)
+
+
+def failing(machine):
+    """The obligations of a variant of Theorem 2 that have a small counterexample."""
+    small = (each for given in THEOREM_2.small for each in machine(Symbols(given)).argument())
+    return {each.name for each in small if proving._satisfiable(each.smtlib())}
+
+
+def test_a_ranking_that_stands_still_proves_no_bound():
+    class Still(Overlapping):
+        def rank(self, state):
+            return self.bound()
+
+    assert {"a split lowers the ranking", "a merge lowers the ranking"} <= failing(Still)
+
+
+def test_an_invariant_that_holds_only_at_the_start_is_not_inductive():
+    class Hopeful(Overlapping):
+        def invariant(self, state):
+            return {**super().invariant(state), "no cluster goes": state.size == self.n}
+
+    assert failing(Hopeful) == {"on a split, no cluster goes", "on a merge, no cluster goes"}

@@ -136,3 +136,12 @@ def test_the_trusted_core_loads_no_oracle_and_no_solver():
     loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stdout
     assert "clusterproof.verify.recheck.replay" in loaded
     assert not [name for name in loaded.split() if "oracles" in name or name in ("z3", "cvc5")]
+
+
+def test_a_true_run_on_a_target_of_another_class_fails(rechecked):
+    def relabel(result):
+        instance = result["witness"]["instance"]
+        result["parameters"]["k"] = instance["parameters"]["k"] = instance["k"] = 2
+
+    code, findings = rechecked(worst_case("cluster-intervals", "intervals", m=5, k=3), relabel)
+    assert (code, findings[-1].detail) == (1, "the target is not in the class")

@@ -1,7 +1,12 @@
 import time
 
+import pytest
+from msgspec.structs import replace
+
 from clusterproof.algorithms import split_rule
 from clusterproof.verify import check_claims, claim, worst_case
+from clusterproof.verify.running.budget import Limits, OutOfBudget, attempt, publish
+from clusterproof.verify.running.jobs import undecided
 
 
 def test_a_time_limit_gives_unknown_with_a_run_for_the_lower_bound():
@@ -52,3 +57,15 @@ def test_a_claim_cannot_hide_that_its_time_ran_out():
 
     (result,) = results = check_claims(claims=[hides], timeout=0.5)
     assert (result.verdict, bool(results)) == ("unknown", False)
+
+
+@pytest.mark.parametrize("verdict", ["tested", "verified", "proved"])
+def test_a_success_published_on_the_way_does_not_outlive_the_search(verdict):
+    nothing = undecided("search", "")
+
+    def search():
+        publish(replace(nothing, verdict=verdict, value=3))
+        raise OutOfBudget("spent")
+
+    result = attempt(search, nothing, Limits())
+    assert (result.verdict, result.value, result.reason) == ("unknown", None, "spent")

@@ -106,3 +106,10 @@ def test_another_file_is_left_alone(cli, tmp_path):
     assert (tmp_path / "s.db").read_bytes() == before
     (tmp_path / "s.db").write_text("notes\n" * 50)
     cli(*SWEEP).assert_refused("not a database")
+
+
+def test_nothing_is_reused_if_a_file_changed_between_two_reads(cli, tmp_path):
+    edit = 'pathlib.Path("step.txt").write_text("2")\npathlib.Path("step.txt").read_text()\n'
+    (tmp_path / "mine.py").write_text(MINE + edit)
+    words = [*(word.replace("2..6", "6") for word in SWEEP), "--jobs", 1]
+    assert [cli(*words).results[0]["value"] for _ in range(2)] == [9, 5]

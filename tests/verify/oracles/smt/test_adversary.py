@@ -9,6 +9,7 @@ from clusterproof.algorithms.errors import PastLimit
 from clusterproof.algorithms.learners import disjunctions
 from clusterproof.algorithms.learners.disjunctions import ClusterDisjunction
 from clusterproof.verify import solver, worst_case
+from clusterproof.verify.oracles.smt.rows import OnRows
 from tests.verify.oracles.test_agreement import counts, random_split_rule, seeds
 
 ON_ROWS = [
@@ -220,3 +221,32 @@ def test_a_solver_that_stops_at_any_question_verifies_nothing(monkeypatch, stop)
         assert (result.verdict, result.value) == ("unknown", None)
         assert (result.lower or 0) <= 3
     assert (answered > 3, result.value) == (True, 3)
+
+
+@pytest.mark.parametrize("learner", ["cluster-disjunction", "disjoint-disjunction"])
+def test_one_cluster_too_many_is_found_off_the_costliest_run(learner):
+    # Counting splits at k = 1, every run is free, so no model need be a crowded one.
+    options = {"n": 4, "k": 1, "count": "splits", "oracle": "smt"}
+    assert worst_case(learner, "disjunctions", max_clusters=4, **options)
+    result = worst_case(learner, "disjunctions", max_clusters=3, **options)
+    assert (result.verdict, result.witness.failure.kind) == ("refuted", "clusters")
+
+
+@pytest.mark.parametrize("lost", range(3))
+def test_a_lost_point_is_found_off_the_costliest_run(monkeypatch, lost):
+    real = disjunctions.columns_of
+    monkeypatch.setattr(
+        disjunctions, "columns_of", lambda data: real(data)[:lost] + real(data)[lost + 1 :]
+    )
+    result = worst_case(
+        "disjoint-disjunction", "disjunctions", n=3, k=1, count="splits", oracle="smt"
+    )
+    assert (result.verdict, result.witness.failure.kind) == ("refuted", "uncovered")
+
+
+def test_an_encoding_that_miscounts_is_blamed(monkeypatch):
+    monkeypatch.setattr(OnRows, "merges", lambda *_: [])
+    rows = [(1, 0), (0, 1)]
+    result = worst_case("cluster-disjunction", "disjunctions", data=rows, k=1, oracle="smt")
+    assert (result.verdict, result.value) == ("unknown", None)
+    assert "the encoding and the learner's code disagree" in result.reason

@@ -1,0 +1,28 @@
+"""The rules by which results become a verdict."""
+
+from itertools import product
+
+import pytest
+from msgspec.structs import replace
+
+from clusterproof.reports.records import Results
+from clusterproof.verify import worst_case
+from clusterproof.verify.claims.shape import exactly
+from clusterproof.verify.questions.sweep import combined
+from clusterproof.verify.running.jobs import undecided
+
+WEAKEST_FIRST = {"refuted": 1, "unknown": 3, "tested": 0, "verified": 0, "proved": 0}
+
+
+@pytest.mark.parametrize(("stated", "verdict"), [(4, "refuted"), (5, "verified"), (6, "refuted")])
+def test_an_exact_value_is_neither_more_nor_less(stated, verdict):
+    result = worst_case("cluster-intervals", "intervals", m=5, k=2)
+    assert exactly(result, stated).verdict == verdict
+
+
+def test_a_whole_is_as_weak_as_its_weakest_part():
+    for verdicts in product(WEAKEST_FIRST, repeat=2):
+        parts = [replace(undecided("part", ""), verdict=verdict) for verdict in verdicts]
+        weakest = next(verdict for verdict in WEAKEST_FIRST if verdict in verdicts)
+        assert combined(parts, "").verdict == weakest
+        assert Results(parts).exit_code == WEAKEST_FIRST[weakest]
