@@ -170,3 +170,10 @@ def test_an_output_never_overwrites_an_input(cli, tmp_path):
     cli("worst-case", *words).assert_refused("overwrite")
     cli("worst-case", "mine.py:rule", "a.json", "--save", "mine.py").assert_refused("overwrite")
     assert (tmp_path / "d.csv").read_text() == "1,0\n0,1\n"
+
+
+@pytest.mark.parametrize("name", ["ClusterDisjunction.update", "merged"])
+def test_an_encoding_never_stands_in_for_a_patched_built_in(monkeypatch, name):
+    monkeypatch.setattr(f"clusterproof.algorithms.learners.disjunctions.{name}", lambda *_: None)
+    with pytest.raises(BadInput, match="past the limit"):
+        worst_case("cluster-disjunction", "disjunctions", n=6, k=2)

@@ -68,9 +68,7 @@ class SearchOptions:
     timeout: Annotated[
         float | None, Option(metavar="SECONDS", help="The time limit for each result.")
     ] = None
-    memory: Annotated[int, Option(metavar="MB", help="The memory budget for each result.")] = (
-        DEFAULT_MEMORY
-    )
+    memory: Annotated[int, Option(metavar="MB", help="Megabytes for each result.")] = DEFAULT_MEMORY
 
 
 @dataclass(frozen=True)

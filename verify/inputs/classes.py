@@ -129,6 +129,8 @@ def measured(instance: Instance, target: Partition, names: Iterable[str]) -> dic
 def rebuild(record: InstanceRecord, source: Any) -> Instance:
     """The instance that a record describes, given the class that it names."""
     if record.targets is not None:
+        if record.source != LISTED and not is_class_file(record.source):
+            raise BadInput(f"the targets of {record.source} cannot be stored ones")
         return Instance(record.m, record.targets, restored(record.data), k=record.k)
     data = restored(record.data) if record.data_given else None
     instances = Family(source, restored(record.parameters), data).instances()

@@ -11,7 +11,7 @@ from clusterproof.algorithms.version_space import Purity
 from clusterproof.lowerbounds.adversary import Adversary, Keeps, respond
 from clusterproof.reports.wording import counted
 from clusterproof.verify.catalog import Catalog
-from clusterproof.verify.inputs.code import blamed
+from clusterproof.verify.inputs.code import blamed, call
 from clusterproof.verify.inputs.listing import purity_of
 from clusterproof.verify.oracles.question import Match
 from clusterproof.verify.oracles.tally import Lead, Stumble, Tally
@@ -33,7 +33,8 @@ ADVERSARIES = Catalog(
 def search(tally: Tally) -> None:
     question = tally.question
     name = ADVERSARIES.name(question.adversary)
-    adversary = partial(_checked, ADVERSARIES.resolve(question.adversary), name)
+    found = ADVERSARIES.resolve(question.adversary)
+    adversary = partial(_checked, call(found, name, {}) if isinstance(found, type) else found, name)
     if question.players[1] is not paper_user:
         raise BadInput(f"an adversary plays the paper's user, and cannot play {question.user_name}")
     tally.oracle, tally.exact, targets = "adversary", False, 0

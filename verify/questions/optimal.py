@@ -120,7 +120,8 @@ class _Search:
     def solve(self, instance: Instance, index: int, *, last: bool) -> None:
         cap, bound, purity = self.question.max_clusters, self._bound(instance), purity_of(instance)
         if cap is not None and cap < (needed := max(map(len, purity.targets))):
-            raise BadInput(f"a target has {needed} clusters, which max-clusters={cap} cannot state")
+            target = f"a target of {self.question.family}"
+            raise BadInput(f"{target} has {needed} clusters, which max-clusters={cap} cannot state")
         solver, space = Solver(purity, cap), purity.everything
         # Until the last instance, a later one may be harder than any ceiling so far.
         upper = max(self.value, solver.overlapping.upper(space)) if last else None

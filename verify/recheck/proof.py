@@ -42,6 +42,8 @@ def recheck(result: Result, proof: Proof, code: Code) -> Iterator[Finding]:
     if not undecided:
         yield Finding("confirmed", f"cvc5 {cvc5.__version__} discharges each of them")
     yield Finding("not certified", "the tie to the code and the guards, which `check` runs")
+    if result.claim is not None:
+        yield Finding("not certified", f"that the claim says no more: {result.claim.statement}")
 
 
 def _answer(cvc5: Any, script: str) -> str:

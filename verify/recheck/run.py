@@ -82,7 +82,7 @@ def _match_result(result: Result, run: Run) -> None:
     stored = {**run.instance.parameters, **run.settings}
     if any(stored[name] != value for name, value in result.parameters.items() if name in stored):
         raise Wrong("the run is for other parameters than the result")
-    if result.verdict == "proved" or result.count != run.count:
+    if result.count != run.count:
         raise Wrong(f"a run that counts {run.count} does not fit this result")
     if run.failure is not None:
         if result.verdict != "refuted":

@@ -54,6 +54,8 @@ def _findings(result: Result, code: Code) -> Iterator[Finding]:
         if any(evidence in part.evidence for part in result.parts):
             continue  # a summary repeats the witness of the part that decides it
         try:
+            if result.verdict == "proved" and result.proof is None:
+                raise Wrong(f"a {kind_of(evidence)} proves nothing for all sizes")
             checker = import_module(f"{__package__}.{kind_of(evidence)}")
             yield from checker.recheck(result, evidence, code)
         except (Wrong, BadInput) as error:

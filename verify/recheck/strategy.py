@@ -2,17 +2,20 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from itertools import combinations
+from contextlib import suppress
+from itertools import combinations, islice
+from typing import Any
 
-from clusterproof.algorithms import Merge, Proposal, Request, Split
+from clusterproof.algorithms import BadInput, Merge, Proposal, Request, Split
 from clusterproof.algorithms.partitions import bits, is_partition
 from clusterproof.algorithms.version_space import Purity
-from clusterproof.reports.records import Result
+from clusterproof.reports.records import InstanceRecord, Result
 from clusterproof.reports.records.strategy import Node, Strategy
 from clusterproof.reports.wording import counted
 from clusterproof.verify.catalog import CLASSES
-from clusterproof.verify.inputs.classes import rebuild
+from clusterproof.verify.inputs.classes import Family, rebuild
 from clusterproof.verify.inputs.listing import purity_of
+from clusterproof.verify.inputs.parameters import restored
 from clusterproof.verify.inputs.strategies import follower
 from clusterproof.verify.recheck.bounds import confirm_bound
 from clusterproof.verify.recheck.findings import Code, Finding, Wrong
@@ -28,7 +31,9 @@ def recheck(result: Result, strategy: Strategy, code: Code) -> Iterator[Finding]
     purity = purity_of(instance)
     most, size = longest_play(strategy, purity), len(purity.targets)
     # A class of many instances keeps the strategy of only one.
-    alone = result.cases == size
+    alone = source is None or not _has_others(record, source)
+    if alone and (result.cases not in (None, size) or (result.lower or 0) > most):
+        raise Wrong(f"the figures do not fit a strategy that takes {most} on {size} targets")
     for name in ("value", "upper"):
         figure = getattr(result, name)
         if figure is not None and (figure < most or (alone and figure != most)):
@@ -40,6 +45,11 @@ def recheck(result: Result, strategy: Strategy, code: Code) -> Iterator[Finding]
                 f"the strategy takes {most} against the bound {result.bound.value}, "
                 f"yet the verdict is {result.verdict}"
             )
+        constant = result.bound.variables.keys() <= record.parameters.keys()
+        if constant and result.verdict != "refuted" and (result.value or 0) > result.bound.most:
+            raise Wrong(f"the value is above the bound, yet the verdict is {result.verdict}")
+    elif result.verdict == "refuted" and result.expected in (None, result.value):
+        raise Wrong("there is no bound to break, yet the verdict is refuted")
     held = counted(size, "stored targets" if source is None else "targets")
     held += "" if source is None else f" of {record.source}"
     capped = "" if cap is None else f" into at most {counted(cap, 'clusters')}"
@@ -51,6 +61,15 @@ def recheck(result: Result, strategy: Strategy, code: Code) -> Iterator[Finding]
     if not alone:
         yield Finding("not certified", "the class's other instances, which rest on the search")
     yield Finding("not certified", "that no learner takes fewer, which rests on the search")
+
+
+def _has_others(record: InstanceRecord, source: Any) -> bool:
+    """Whether the class yields more than the one instance, by itself or on the stored data."""
+    for data in None, restored(record.data):
+        with suppress(BadInput):
+            instances = Family(source, restored(record.parameters), data).instances()
+            return len(list(islice(instances, 2))) > 1
+    return False
 
 
 def longest_play(strategy: Strategy, purity: Purity) -> int:

@@ -39,6 +39,18 @@ def theorem_9() -> Iterator[Result]:
     ]
     yield for_all(spaces, sixth_remains, "Every version space and proposal on m ≤ 4 points.")
     yield for_all(spaces, needs_log_six, "Proposals may overlap.")
+    # Four points cannot tell a sixth from a quarter, but six can.
+    threes = combinations_with_replacement(map(members, range(1, 2**6)), 3)
+    cases = ({"m": 6, "clusters": clusters} for clusters in threes)
+    yield for_all(cases, six_requests_cover, "Every three clusters on 6 points.")
+
+
+def six_requests_cover(m: int, clusters: Proposal) -> bool:
+    """Whether each target allows one of the six, so that one keeps a sixth of any space."""
+    purity, covered = _two_clusterings(m), 0
+    for request in all_requests(clusters):
+        covered |= purity.allowing(request, clusters)
+    return covered == purity.everything
 
 
 def sixth_remains(m: int, space: int) -> bool:

@@ -1,6 +1,7 @@
 """Which encoding answers a question, or why none does."""
 
 import inspect
+import sys
 from typing import Any, Literal
 
 from clusterproof.algorithms import BadInput, Instance
@@ -10,6 +11,7 @@ from clusterproof.algorithms.learners.disjunctions import ClusterDisjunction, Di
 from clusterproof.algorithms.learners.intervals import cluster_intervals
 from clusterproof.algorithms.model import paper_user
 from clusterproof.algorithms.shapes import RestartRule, SplitRule, TwoForms
+from clusterproof.verify.inputs.places import PRODUCT
 from clusterproof.verify.oracles.question import Question
 
 Encoder = Literal["halving", "split tree", "overlapping", "disjoint"]
@@ -63,6 +65,19 @@ def _recognised(learner: Any, name: str) -> tuple[Encoder, str]:
         (conjunctions.Overlapping, False): ("overlapping", "conjunctions"),
         (conjunctions.Disjoint, True): ("disjoint", "conjunctions"),
     }
-    if (type(author), restarts) not in built_in or vars(author):
+    if (type(author), restarts) not in built_in or vars(author) or _patched(type(author)):
         raise NoEncoding(f"the learner {name}")
     return built_in[type(author), restarts]
+
+
+def _patched(author: type) -> bool:
+    """Whether a method of a built-in, or a function that it can call, is no longer ours."""
+    classes = author.__mro__[:-1]
+    methods = [member for home in classes for member in vars(home).values() if callable(member)]
+    modules = (sys.modules[home.__module__] for home in classes)
+    functions = (f for module in modules for f in vars(module).values() if inspect.isfunction(f))
+    helpers = [f for f in functions if f.__module__ not in sys.stdlib_module_names]
+    ours = tuple(map(str, PRODUCT))
+    return not all(
+        inspect.isfunction(f) and f.__code__.co_filename.startswith(ours) for f in methods + helpers
+    )

@@ -195,7 +195,13 @@ def test_auto_never_stands_in_for_a_users_learner(learner, concepts, options):
         worst_case(learner, concepts, **options)
 
 
-def test_code_that_differs_from_its_encoding_is_not_verified(monkeypatch):
+@pytest.fixture
+def edited(monkeypatch):
+    """Let a patch pass for an edit of the source, which only the later checks can notice."""
+    monkeypatch.setattr("clusterproof.verify.oracles.smt.choice._patched", lambda _: False)
+
+
+def test_code_that_differs_from_its_encoding_is_not_verified(monkeypatch, edited):
     monkeypatch.setattr(
         disjunctions.FirstVariables, "after_split", lambda _, columns, i: columns[1:]
     )
@@ -233,7 +239,7 @@ def test_one_cluster_too_many_is_found_off_the_costliest_run(learner):
 
 
 @pytest.mark.parametrize("lost", range(3))
-def test_a_lost_point_is_found_off_the_costliest_run(monkeypatch, lost):
+def test_a_lost_point_is_found_off_the_costliest_run(monkeypatch, edited, lost):
     real = disjunctions.columns_of
     monkeypatch.setattr(
         disjunctions, "columns_of", lambda data: real(data)[:lost] + real(data)[lost + 1 :]
