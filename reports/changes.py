@@ -1,7 +1,9 @@
 """A broken axiom in words, and as a test to paste. Every renderer shares these."""
 
 import re
+import sys
 from collections.abc import Sequence
+from pathlib import Path
 
 from clusterproof.reports import wording
 from clusterproof.reports.records.base import Clusters
@@ -53,6 +55,11 @@ def clusterings(violation: Violation) -> tuple[str, str]:
     )
 
 
+def entry(value: float) -> str:
+    """One number of an input. JSON has no infinity, so the largest float stands for it."""
+    return f"{value * 2 if abs(value) == sys.float_info.max else value:.10g}"
+
+
 def pasted_test(violation: Violation) -> str:
     """A pytest test that fails for as long as the violation stands."""
     function = violation.function
@@ -64,9 +71,12 @@ def pasted_test(violation: Violation) -> str:
     }
     after = violation.input if violation.overwritten else violation.changed_input
     title = re.sub(r"\W+", "_", violation.axiom.rpartition(":")[2], flags=re.ASCII).strip("_")
+    files = (name.rpartition(":")[0] for name in (function.name, violation.axiom))
+    relative = [f for f in dict.fromkeys(files) if f.endswith(".py") and not Path(f).is_absolute()]
     return "\n".join(
         [
             f"def test_{title}():",
+            *(f"    # Run pytest in the folder from which {file!r} is found." for file in relative),
             "    from clusterproof.verify.testing import assert_keeps",
             "",
             "    assert_keeps(",

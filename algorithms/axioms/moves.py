@@ -1,7 +1,7 @@
 """The part of a change that is not about distances: which points are clustered, and with what k."""
 
 from collections.abc import Iterator
-from itertools import chain, combinations
+from itertools import chain, combinations, permutations
 from random import Random
 from typing import NamedTuple
 
@@ -14,15 +14,28 @@ class Move(NamedTuple):
     points: tuple[int, ...]
     k: int | None
 
+    def stays(self, n: int, k: int | None) -> bool:
+        """Whether it leaves n points and their k as they are."""
+        return self == (tuple(range(n)), k)
+
 
 class Moves:
     """The moves that an axiom allows after an output. By default the points and k stay."""
 
     def every(self, clusters: Partition, k: int | None) -> Iterator[Move]:
+        """All that `admits` accepts. A proof covers these and no others."""
         yield Move(_points(clusters), k)
+
+    def generators(self, clusters: Partition, k: int | None) -> Iterator[Move]:
+        """Enough to try, if the distances must stay and the clusters must follow the points."""
+        return self.every(clusters, k)
 
     def admits(self, move: Move, clusters: Partition, k: int | None) -> bool:
         return move in self.every(clusters, k)
+
+    def could_admit(self, move: Move, n: int, k: int | None) -> bool:
+        """Whether some output on n points admits it. Override it if the output matters."""
+        return self.admits(move, tuple((x,) for x in range(n)), k)
 
     def some(self, clusters: Partition, k: int | None, random: Random) -> list[Move]:
         moves = list(self.every(clusters, k))
@@ -33,6 +46,9 @@ class Reorderings(Moves):
     """The same points in any order."""
 
     def every(self, clusters: Partition, k: int | None) -> Iterator[Move]:
+        return (Move(order, k) for order in permutations(_points(clusters)))
+
+    def generators(self, clusters: Partition, k: int | None) -> Iterator[Move]:
         """A swap and a rotation. Clusters that always follow both follow every reordering."""
         first, second, *rest = _points(clusters)
         yield Move((second, first, *rest), k)
@@ -47,7 +63,7 @@ class Reorderings(Moves):
 
 
 class Selections(Moves):
-    """Some of the clusters, with k their number."""
+    """Some of the clusters but not all, with k their number."""
 
     def every(self, clusters: Partition, k: int | None) -> Iterator[Move]:
         for size in range(1, len(clusters)):
@@ -55,7 +71,13 @@ class Selections(Moves):
 
     def admits(self, move: Move, clusters: Partition, k: int | None) -> bool:
         kept = set(move.points)
-        return move == self._onto(tuple(c for c in clusters if c[0] in kept), k)
+        chosen = tuple(c for c in clusters if c[0] in kept)
+        return 0 < len(chosen) < len(clusters) and move == self._onto(chosen, k)
+
+    def could_admit(self, move: Move, n: int, k: int | None) -> bool:
+        kept = sorted(set(move.points))
+        fits = move.k is None if k is None else move.k in range(1, len(kept) + 1)
+        return fits and list(move.points) == kept and len(kept) < n
 
     def some(self, clusters: Partition, k: int | None, random: Random) -> list[Move]:
         sizes = [len(clusters) - 1, random.randrange(len(clusters))]

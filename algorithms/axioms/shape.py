@@ -6,7 +6,8 @@ from itertools import combinations, product
 from random import Random
 from typing import Any
 
-from clusterproof.algorithms.axioms.moves import Moves
+from clusterproof.algorithms.axioms.moves import Move, Moves
+from clusterproof.algorithms.errors import BadInput
 from clusterproof.algorithms.partitions import Partition, all_partitions
 
 Pair = tuple[int, int]
@@ -60,8 +61,8 @@ def same_clusters(change: Change, clusters: Partition) -> bool:
 class Axiom:
     """After any change that `allows` accepts, the new clusters must satisfy `holds`.
 
-    `allows(change)` returns a truth value, or yields conditions that must all be true. Without
-    it the distances stay. `sample(change, random)` returns a matrix worth trying as `after`.
+    `allows(change)` returns a truth value, or an array or iterable of them that must all be true.
+    Without it the distances stay. `sample(change, random)` gives a matrix to try as `after`.
     """
 
     name: str
@@ -72,6 +73,17 @@ class Axiom:
     sample: Callable[[Change, Random], Any] | None = None
     moves: Moves = field(default_factory=Moves)
 
+    def __post_init__(self) -> None:
+        if self.sample is not None and self.allows is None:
+            raise BadInput(
+                f"the axiom {self.name} has `sample` but no `allows`, so no distance may change"
+            )
+
+    def deciding_moves(self, clusters: Partition, k: int | None) -> Iterator[Move]:
+        """Moves such that the axiom holds if it holds for these, on every input."""
+        composes = self.allows is None and self.holds is same_clusters
+        return (self.moves.generators if composes else self.moves.every)(clusters, k)
+
     def conditions(self, change: Change) -> Iterable[Any]:
         """What must all be true for the change to be allowed."""
         if self.allows is None:
@@ -79,7 +91,8 @@ class Axiom:
         answer = self.allows(change)
         if answer is None:
             raise TypeError("`allows` returned nothing")
-        return answer if isinstance(answer, Iterable) else [answer]
+        parts = answer if isinstance(answer, Iterable) else [answer]
+        return (condition for part in parts for condition in getattr(part, "flat", [part]))
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from rich.console import Console
 
 from clusterproof.reports import wording
-from clusterproof.reports.changes import clusterings, pasted_test, row_names
+from clusterproof.reports.changes import clusterings, entry, pasted_test, row_names
 from clusterproof.reports.records.violation import Rows, Violation, WholeFile
 from clusterproof.reports.tables import changed_entries
 from clusterproof.reports.terminal.style import say, table, text
@@ -51,7 +51,7 @@ def _show_inputs(out: Console, violation: Violation) -> None:
     def draw(title: str, rows: Rows, names: Sequence[str], mark: Callable[..., bool]) -> None:
         columns = [f"x{j + 1}" for j in range(len(rows[0]))] if form == "coordinates" else names
         cells = [
-            [text(f"{v:.10g}*", "bold red") if mark(i, j) else f"{v:.10g}" for j, v in enumerate(r)]
+            [text(f"{entry(v)}*", "bold red") if mark(i, j) else entry(v) for j, v in enumerate(r)]
             for i, r in enumerate(rows)
         ]
         marked = any(mark(i, j) for i, row in enumerate(rows) for j in range(len(row)))

@@ -3,6 +3,7 @@
 import io
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from math import comb, isqrt
 from pathlib import Path
 from typing import Any
 
@@ -49,11 +50,14 @@ def read_data(source: Any, id_column: str | None, columns: Sequence[str] | None)
         values = np.array(source, float)
     except (TypeError, ValueError) as error:
         raise BadInput(f"{name} is no table of real numbers ({describe(error)})") from None
+    hint = _condensed_hint(values)
+    notes += [f"{name}{hint}."] * bool(hint)
     values = values[:, None] if values.ndim == 1 else values
     if values.ndim != 2 or len(values) < 2 or not values.size:
         raise BadInput(f"{name} must be a table of two or more rows; its shape is {values.shape}")
     if len(values) > MOST_ROWS:
-        raise PastLimit(f"{name} has {len(values):,} rows, past the limit of {MOST_ROWS:,}")
+        limit = f"{name} has {len(values):,} rows, past the limit of {MOST_ROWS:,}"
+        raise PastLimit(f"{limit}. It{hint}" if hint else limit)
     if ids is None:
         ids = tuple(map(str, range(len(values))))
         notes.append(f"The rows of {name} have no ids, so they are numbered from 0.")
@@ -101,6 +105,17 @@ def _aligned(table: Table, name: str) -> Array:
         lacking = next(id for id in ids if id not in columns)
         raise BadInput(f"{name} looks like a matrix, but has no column for the row {lacking}")
     return table.rows
+
+
+def _condensed_hint(values: Array) -> str:
+    """The end of a sentence, if a flat array could be what SciPy's `pdist` returns."""
+    n = isqrt(2 * values.size) + 1
+    if values.ndim != 1 or n < 3 or comb(n, 2) != values.size or (values < 0).any():
+        return ""
+    return (
+        f" is read as one coordinate a row; if it holds the distances of {n:,} points from pdist, "
+        "pass it through squareform first"
+    )
 
 
 def _from_npy(path: Path) -> Array:

@@ -20,8 +20,14 @@ from clusterproof.verify.axioms.shrinking import Shrinker
 from clusterproof.verify.axioms.subject import Misbehaved
 from clusterproof.verify.axioms.symbolic.engine import PATIENCE, TRUSTED, patiently
 from clusterproof.verify.axioms.symbolic.space import Escape
-from clusterproof.verify.axioms.trials import Outcome
-from clusterproof.verify.axioms.witnesses import is_rounding, moved_rows, needs_ties, violation
+from clusterproof.verify.axioms.trials import Outcome, Trial
+from clusterproof.verify.axioms.witnesses import (
+    is_doubtful,
+    is_rounding,
+    moved_rows,
+    needs_ties,
+    violation,
+)
 from clusterproof.verify.running.budget import publish
 
 _POLISH = 10
@@ -43,7 +49,7 @@ class Search:
         self.proved: list[int] = []
         self.best: Result | None = None
         self.cases = self.size = 0
-        self.applied = self.tied = self.varies = False
+        self.applied = self.tied = self.varies = self.keeps_size = False
         self.notes: list[str] = []
 
     def on_all_inputs(self) -> Result:
@@ -74,6 +80,15 @@ class Search:
             self.notes.append(f"It holds for all inputs on up to {self.proved[-1]} points.")
         return self._tested(f"{self.question.inputs} on {self._span(sizes)} points")
 
+    def counterexample_on(self, n: int) -> Result:
+        """A counterexample on exactly n points, or else `unknown`."""
+        self.keeps_size = True
+        self._at_size(n)
+        if self.best is not None:
+            return self.best
+        reason = f"no counterexample on {n} points was found"
+        return replace(self.question.placeholder(self.axiom.name), reason=reason)
+
     def on_data(self, data: Data) -> Result:
         n = len(data.values)
         self.notes += data.notes
@@ -92,7 +107,9 @@ class Search:
 
         publish(result(first))
         shrinker = Shrinker(self.subject, self.axiom, found)
-        shrinker.drop_rows()
+        shrinker.drop_rows(wanted=moved_rows(found, self.axiom))
+        if len(shrinker.rows) > EXACT_UP_TO:
+            shrinker.drop_rows()
         if not self._repeats(shrinker.best):
             return result(first)
         ids = [data.ids[row] for row in shrinker.rows]
@@ -104,8 +121,8 @@ class Search:
         """A broken one, and one free of ties if that turns up soon after."""
         first = None
         for outcome in outcomes:
-            self.cases += 1
-            if outcome.broken and self._repeats(outcome) and not self._is_rounding(outcome):
+            self.cases += outcome.broken or self._is_a_case(outcome.trial)
+            if outcome.broken and self._repeats(outcome) and self._is_real(outcome):
                 first = first or outcome
                 if not more:
                     break
@@ -138,11 +155,18 @@ class Search:
         if found is not None:
             self._adopt(found, "sampling")
 
-    def _is_rounding(self, found: Outcome) -> bool:
-        if self.axiom is determinism or not is_rounding(self.subject, found):
+    def _is_a_case(self, trial: Trial) -> bool:
+        """To change nothing is a test of determinism alone."""
+        stays = trial.move.stays(len(trial.before), self.subject.k)
+        return self.axiom is determinism or not stays or trial.alters_values(self.subject.form)
+
+    def _is_real(self, found: Outcome) -> bool:
+        if self.axiom is determinism:
+            return True
+        if is_rounding(self.subject, found):
+            self.notes += [_ROUNDING] * (_ROUNDING not in self.notes)
             return False
-        self.notes += [_ROUNDING] * (_ROUNDING not in self.notes)
-        return True
+        return not is_doubtful(self.subject, self.axiom, found)
 
     def _adopt(self, found: Outcome, oracle: str) -> None:
         """Keep the first counterexample, unless a later one needs no ties."""
@@ -150,12 +174,15 @@ class Search:
             return
         if not self._repeats(found):
             return
+        if self.axiom is not determinism and is_doubtful(self.subject, self.axiom, found):
+            return
         if self.best is not None and self.size < len(found.trial.before):
             self.notes.append(f"With ties it already fails on {self.size} points.")
         self._keep(found, oracle)
         if self.axiom is not determinism or found.left is not None:
             shrinker = Shrinker(self.subject, self.axiom, found)
-            shrinker.drop_rows()
+            if not self.keeps_size:
+                shrinker.drop_rows()
             shrinker.simplify_values()
             if self._repeats(shrinker.best):
                 self._keep(shrinker.best, oracle)

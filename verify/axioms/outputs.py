@@ -1,6 +1,6 @@
 """Reading what a clustering function returns."""
 
-from collections.abc import Callable, Hashable, Iterable, Mapping
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sized
 from numbers import Integral, Real
 from typing import Any
 
@@ -16,14 +16,22 @@ class NotAClustering(Exception):
     """The message says what was returned instead."""
 
 
-def partition_of(output: Any, n: int, identity: Callable[[int], Hashable]) -> Partition:
+def partition_of(
+    output: Any,
+    n: int,
+    identity: Callable[[int], Hashable],
+    seen: set[Hashable] | None = None,
+) -> Partition:
     """The partition that labels or clusters stand for.
 
     Noise is no cluster, so each noise point stands alone, apart from copies of its `identity`.
+    Any labels are added to `seen`.
     """
     if not isinstance(output, Iterable) or isinstance(output, str | Mapping) or _is_scalar(output):
         raise NotAClustering(f"{output!r:.60}, which is neither labels nor clusters")
     items = output.tolist() if isinstance(output, np.ndarray) else list(output)
+    if isinstance(output, tuple) and _has_extras(items, n):
+        raise NotAClustering("a tuple such as (labels, extra), not the labels or clusters alone")
     if items and all(isinstance(item, Iterable) and not isinstance(item, str) for item in items):
         return _from_clusters([list(item) for item in items], n)
     if isinstance(output, set | frozenset):
@@ -33,9 +41,21 @@ def partition_of(output: Any, n: int, identity: Callable[[int], Hashable]) -> Pa
     for label in items:
         if not (isinstance(label, str | np.bool_) or (isinstance(label, Real) and label % 1 == 0)):
             raise NotAClustering(f"the label {label!r:.40}, which is no whole number or text")
+    if seen is not None:
+        seen.update(items)
     return from_labels(
         (NOISE, identity(x)) if label == NOISE else label for x, label in enumerate(items)
     )
+
+
+def _has_extras(items: list[Any], n: int) -> bool:
+    """Whether one item has an entry for every point, so that the others cannot be clusters."""
+    sizes = [
+        len(item) if isinstance(item, Sized) and not _is_scalar(item) else 1
+        for item in items
+        if not isinstance(item, str)
+    ]
+    return n > 1 and n in sizes and sum(sizes) > n
 
 
 def _is_scalar(output: Any) -> bool:

@@ -8,7 +8,7 @@ import numpy as np
 from clusterproof.algorithms import BadInput, Impossible, Partition
 from clusterproof.reports.records.violation import Form
 from clusterproof.verify.axioms.domains import Array, distances_of
-from clusterproof.verify.axioms.subject import Misbehaved, Subject
+from clusterproof.verify.axioms.subject import Misbehaved, Refused, Subject
 
 MOST_POINTS = 64
 _WIDTHS = (1, 2, 3, 4, 5, 6, 8, 16)
@@ -30,13 +30,18 @@ def in_form(d: Array, form: Form) -> Array:
     return (d.max() + d[d > 0].min() - d) * (1 - np.eye(len(d)))
 
 
+def is_crash(error: Exception) -> bool:
+    """Whether a call failed, rather than being turned down."""
+    return not isinstance(error, Refused | Impossible)
+
+
 class Probe:
-    """A function that raises on every plain input of some size is taken to refuse that size."""
+    """A function that raises on every plain input of some size is not given that size."""
 
     def __init__(self, subject: Subject) -> None:
         self.subject = subject
-        self.left_out: dict[str, None] = {}
-        """The calls that an axiom asked for and the function refused."""
+        self.left_out: dict[str, Exception] = {}
+        """The calls that an axiom asked for and the function did not answer, and why."""
         self.refusal = cache(self._refusal)
         self.units = cache(self._units)
 
@@ -70,11 +75,11 @@ class Probe:
         return [w for w in (first, first + 1) if self.refusal(n, k, w) is None]
 
     def accepts(self, n: int, k: int | None, width: int = 1) -> bool:
-        if self.refusal(n, k, width) is None:
+        if (error := self.refusal(n, k, width)) is None:
             return True
-        if n > 1:
+        if n > 1:  # one point has but one partition
             columns = f" of {width} coordinates" if self.subject.form == "coordinates" else ""
-            self.left_out[f"{n} points{columns}{f' with k={k}' if k else ''}"] = None
+            self.left_out[f"{n} points{columns}{f' with k={k}' if k else ''}"] = error
         return False
 
     @property
@@ -94,7 +99,7 @@ class Probe:
                 errors.append(error)
             else:
                 return None
-        return errors[0]
+        return next(filter(is_crash, errors), errors[0])
 
     def _units(self, n: int) -> list[float]:
         """Spacings of n points in a row just short of which the output changes, or else 1."""

@@ -8,6 +8,9 @@ from msgspec.structs import replace
 from clusterproof.algorithms.functions.objectives import Cost, costs, into
 from clusterproof.reports.records import Result, Verdict
 from clusterproof.reports.records.violation import Violation
+from clusterproof.verify.axioms.catalog import AXIOMS
+from clusterproof.verify.axioms.deciding import Search
+from clusterproof.verify.axioms.question import Question
 from clusterproof.verify.questions.axioms import check_axioms
 from clusterproof.verify.questions.sweep import combined
 
@@ -38,6 +41,12 @@ def profile(function: str, axioms: Iterable[str], sizes: range, **options: Any) 
     for n in sizes[:-1] if "richness" in axioms else ():
         results += check_axioms(function, points=n, only="richness", oracle="symbolic", **options)
     return results
+
+
+def counterexample(function: str, axiom: str, n: int, **parameters: Any) -> Result:
+    """A refutation on exactly n points. One on fewer says nothing of this size."""
+    question = Question(function, parameters, points=n)
+    return Search(question, AXIOMS.resolve(axiom), axiom).counterexample_on(n)
 
 
 def with_unique_optima(result: Result, cost: Cost) -> Result:

@@ -1,6 +1,6 @@
 """Making a counterexample small: few points, then small whole numbers and few changes."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 from itertools import combinations, product, takewhile
 
@@ -12,7 +12,13 @@ from clusterproof.algorithms.partitions import labels_of
 from clusterproof.verify.axioms.domains import EXACT_UP_TO, Array, coincide
 from clusterproof.verify.axioms.subject import Misbehaved, Subject
 from clusterproof.verify.axioms.trials import Outcome, Trial, judge, rows_of
-from clusterproof.verify.axioms.witnesses import factor_of, is_rounding, moved_rows, needs_ties
+from clusterproof.verify.axioms.witnesses import (
+    factor_of,
+    is_doubtful,
+    is_rounding,
+    moved_rows,
+    needs_ties,
+)
 
 _MOST_WORK, _WORK_OF_A_CALL = 40_000_000, 20_000
 """A try costs the square of its size, and this much more. So effort does not hang on a clock."""
@@ -29,10 +35,14 @@ class Shrinker:
         self.rows = list(range(len(outcome.trial.before)))
         """Which of the first input's rows remain."""
         self._work = 0
+        self._wanted: Collection[int] = ()
 
-    def drop_rows(self) -> None:
-        """Try the surroundings of a row that moved, and then do without blocks of rows."""
-        count = len(self.rows)
+    def drop_rows(self, wanted: Collection[int] = ()) -> None:
+        """Try the surroundings of a row that moved, and then do without blocks of rows.
+
+        One of the `wanted` rows stays, if there are any.
+        """
+        count, self._wanted, self._work = len(self.rows), wanted, 0
         if count > EXACT_UP_TO:
             orders = [self._near_to_far(x) for x in moved_rows(self.best, self.axiom)[:8]]
             sizes = takewhile(lambda size: 2 * size < count, (2**j for j in range(2, count)))
@@ -69,6 +79,8 @@ class Shrinker:
             return False  # as when too few points are left
         if outcome is None or not outcome.broken or is_rounding(self.subject, outcome):
             return False
+        if is_doubtful(self.subject, self.axiom, outcome):
+            return False
         if (tied := needs_ties(self.subject, outcome)) and not self.tied:
             return False
         self.best, self.tied = outcome, tied
@@ -77,6 +89,8 @@ class Shrinker:
     def _keep(self, rows: set[int]) -> bool:
         kept = [i for i, row in enumerate(self.rows) if row in rows]
         if len(kept) < 2 or self._work > _MOST_WORK:
+            return False
+        if self._wanted and rows.isdisjoint(self._wanted):
             return False
         trial = self._restricted(kept)
         if not (self._adopt(trial) or any(map(self._adopt, self._mended(trial)))):

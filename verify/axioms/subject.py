@@ -3,8 +3,8 @@
 import inspect
 import traceback
 import warnings
-from collections.abc import Callable, Mapping
-from copy import deepcopy
+from collections.abc import Callable, Hashable, Mapping
+from copy import copy, deepcopy
 from fractions import Fraction
 from functools import partial
 from typing import Any
@@ -17,7 +17,7 @@ from clusterproof.algorithms.functions.objectives import ON_SIMILARITIES
 from clusterproof.reports.records.violation import Domain, Form, FunctionRecord
 from clusterproof.verify.axioms.catalog import FUNCTIONS
 from clusterproof.verify.axioms.domains import Array, stored
-from clusterproof.verify.axioms.outputs import NotAClustering, partition_of
+from clusterproof.verify.axioms.outputs import NOISE, NotAClustering, partition_of
 from clusterproof.verify.axioms.threads import one_thread
 from clusterproof.verify.inputs.code import FAULTS, blamed, call, describe, suggestion, user_line
 from clusterproof.verify.inputs.parameters import plain
@@ -28,6 +28,10 @@ _K_NAMES = ("k", "n_clusters")
 
 class Misbehaved(Exception):
     """The function raised, or returned no clustering. The message names the cause and the input."""
+
+
+class Refused(Misbehaved):
+    """The function raised ValueError, which is how code says that it does not take an input."""
 
 
 class Subject:
@@ -51,12 +55,13 @@ class Subject:
             for name, value in parameters.items()
         }
         self.warned: dict[str, None] = {}
+        self.labels: set[Hashable] = set()
+        """Every label that it has returned."""
+        self._has_noise = True
         settings = self._estimator_settings() if self.is_estimator else self._function_settings()
         if name is None and not isinstance(function, str) and not hasattr(function, "__qualname__"):
             self._name_instance(settings)
-        ks = [
-            key for key, value in settings.items() if _stem(key) in _K_NAMES and value is not None
-        ]
+        ks = [key for key in settings if settings[key] is not None and self._is_k(key, settings)]
         self._k_name = ks[-1] if ks else None
         self.k = whole(ks[-1], settings[ks[-1]]) if ks else None
         self.unseeded = [
@@ -70,6 +75,18 @@ class Subject:
             name=self.name, parameters=plain(self.parameters), takes=self.form, domain=self.domain
         )
 
+    @property
+    def noise_is_doubtful(self) -> bool:
+        """Whether -1 may name a cluster, as in ±1. Beside noise, clusters start at 0."""
+        labels = self.labels
+        return not self.is_estimator and NOISE in labels and len(labels) > 1 and 0 not in labels
+
+    def without_noise(self) -> "Subject":
+        """The same function, with -1 read as a label like any other."""
+        other = copy(self)
+        other._has_noise = False
+        return other
+
     def seeded(self, seed: int) -> "Subject":
         """The same function with each open `random_state` fixed."""
         seeds = dict.fromkeys(self.unseeded, seed % 2**32)
@@ -82,10 +99,14 @@ class Subject:
         """The clusters of a fresh copy of the input, and what the function left of that copy."""
         tick()
         given = x.copy()
+
+        def identity(i: int) -> Hashable:
+            return tuple(x[i].tolist()) if self._has_noise else None
+
         try:
             with one_thread(), warnings.catch_warnings(record=True) as caught:
                 warnings.simplefilter("always")
-                clusters = partition_of(self.raw(given, k), len(x), lambda i: tuple(x[i].tolist()))
+                clusters = partition_of(self.raw(given, k), len(x), identity, self.labels)
         except NotAClustering as error:
             raise Misbehaved(f"{self.name} returned {error}, on {self._told(x)}") from None
         except MemoryError:
@@ -95,7 +116,8 @@ class Subject:
                 raise
             line = user_line(traceback.extract_tb(error.__traceback__))
             cause = f"{describe(error):.300}{f' at {line}' if line else ''}"
-            raise Misbehaved(f"{self.name} raised {cause}, on {self._told(x)}") from None
+            kind = Refused if isinstance(error, ValueError) else Misbehaved
+            raise kind(f"{self.name} raised {cause}, on {self._told(x)}") from None
         for warning in caught:
             if len(self.warned) < 3 and not issubclass(warning.category, FutureWarning):
                 self.warned[f"{warning.category.__name__}: {warning.message!s:.200}"] = None
@@ -111,6 +133,15 @@ class Subject:
             return estimator.fit_predict(x)
         estimator.fit(x)
         return estimator.labels_
+
+    def _is_k(self, key: str, settings: Mapping[str, Any]) -> bool:
+        """A mixture's components are its clusters. A transformer's or an embedding's are not."""
+        if _stem(key) != "n_components":
+            return _stem(key) in _K_NAMES
+        step = key.removesuffix("n_components")
+        owner = settings.get(step.removesuffix("__")) if step else self._target
+        clusters = hasattr(owner, "fit_predict") and not hasattr(owner, "transform")
+        return clusters and not any(step + name in settings for name in _K_NAMES)
 
     def _fresh(self, options: Mapping[str, Any]) -> Any:
         if isinstance(self._target, type):

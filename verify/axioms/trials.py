@@ -1,15 +1,17 @@
 """One change put to the real function. Both engines and `recheck` rest on this, and no search."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from typing import Any
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from typing import Any, cast
 
 import numpy as np
 
 from clusterproof.algorithms import Axiom, BadInput, Change, Partition
 from clusterproof.algorithms.axioms.moves import Move
 from clusterproof.algorithms.axioms.standard import determinism
-from clusterproof.algorithms.partitions import from_labels, labels_of
+from clusterproof.algorithms.errors import whole
+from clusterproof.algorithms.partitions import all_partitions, from_labels, labels_of
 from clusterproof.reports.records.violation import Form
 from clusterproof.reports.wording import clustering
 from clusterproof.verify.axioms.catalog import AXIOMS
@@ -31,6 +33,9 @@ MOST_RICH = 9
 REPEATS = 50
 """How often to call a function that is said to vary, before believing that it does not."""
 
+_MOST_LISTED = 7
+"""On so few points, a change is put to the axiom with every output that a function could give."""
+
 
 @dataclass(frozen=True, eq=False)
 class Trial:
@@ -39,6 +44,10 @@ class Trial:
     before: Array
     after: Array
     move: Move
+
+    def alters_values(self, form: Form) -> bool:
+        """Whether there is more to it than its move."""
+        return not np.array_equal(rows_of(self.before, self.move.points, form), self.after)
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,24 +87,32 @@ def judge(
     if flaw(trial.before, form) or flaw(trial.after, form) or len(trial.after) != len(points):
         return None
     clusters = subject(trial.before, subject.k) if clusters is None else clusters
-    if not axiom.moves.admits(trial.move, clusters, subject.k):
-        return None
-    moved = rows_of(trial.before, points, form)
-    if axiom.allows is None and not np.array_equal(moved, trial.after):
-        return None
-    before, after = (_comparable(x, form) for x in (moved, trial.after))
-    change = Change(before, after, carried(clusters, points), points, form == "similarities")
-    if axiom.allows is not None:
-        with blamed(f"the axiom {axiom.name}"):
-            if not all(axiom.conditions(change)) or _collapses(before, after, subject):
-                return None
-    inputs = () if form == "coordinates" else (trial.after, trial.before)
-    if not all(in_domain(x, subject.domain) for x in inputs):
+    if (change := allowed(subject, axiom, trial, clusters)) is None:
         return None
     changed, left = subject.run(trial.after, k)
     if axiom is determinism and not np.array_equal(left, trial.after):
         return Outcome(trial, clusters, changed, True, left)
     return Outcome(trial, clusters, changed, not holds(axiom, change, changed))
+
+
+def allowed(subject: Subject, axiom: Axiom, trial: Trial, clusters: Partition) -> Change | None:
+    """The change, if the axiom allows it after these clusters."""
+    if not axiom.moves.admits(trial.move, clusters, subject.k):
+        return None
+    if axiom.allows is None and trial.alters_values(subject.form):
+        return None
+    change = change_of(subject, trial, clusters)
+    if axiom.allows is not None and (not _meets(axiom, change) or _collapses(change, subject)):
+        return None
+    inputs = () if subject.form == "coordinates" else (trial.after, trial.before)
+    return change if all(in_domain(x, subject.domain) for x in inputs) else None
+
+
+def change_of(subject: Subject, trial: Trial, clusters: Partition) -> Change:
+    form, points = subject.form, trial.move.points
+    moved = rows_of(trial.before, points, form)
+    before, after = (_comparable(x, form) for x in (moved, trial.after))
+    return Change(before, after, carried(clusters, points), points, form == "similarities")
 
 
 def holds(axiom: Axiom, change: Change, clusters: Partition) -> bool:
@@ -130,18 +147,73 @@ def assert_keeps(
 
     Row i of `after` is point `points[i]`, and `k` is the number of clusters to ask of it. If the
     function now clusters `before` so that the axiom does not allow the change, nothing is broken.
+    A change that it allows after no clusters at all is bad input.
     """
     subject = Subject(function, restored(dict(parameters or {})), input)
-    axiom = AXIOMS.resolve(axiom)
-    before, after = np.array(before, float), np.array(after, float)
-    if problem := flaw(before, subject.form) or flaw(after, subject.form):
-        raise BadInput(problem)
-    move = Move(tuple(points or range(len(before))), k or subject.k)
-    outcome = replayed(subject, axiom, Trial(before, after, move))
-    if outcome is not None and outcome.broken:
+    if not isinstance(axiom := AXIOMS.resolve(axiom), Axiom):
+        raise BadInput("assert_keeps needs an axiom about a change, such as consistency")
+    before, after = _table("before", before, subject.form), _table("after", after, subject.form)
+    move = Move(_origins(points, len(before), len(after)), k or subject.k)
+    trial = Trial(before, after, move)
+    if (outcome := replayed(subject, axiom, trial)) is None:
+        if why := _never_allowed(subject, axiom, trial):
+            raise BadInput(f"{axiom.name} never allows {why}")
+    elif outcome.broken:
         outputs = f"{clustering(outcome.clusters)}, then {clustering(outcome.changed_clusters)}"
         what = outputs if outcome.left is None else "it overwrites its input"
         raise AssertionError(f"{subject.name} breaks {axiom.name}: {what}")
+
+
+def _table(name: str, rows: Any, form: Form) -> Array:
+    try:
+        x = np.array(rows, float)
+    except (TypeError, ValueError):
+        raise BadInput(f"`{name}` is no table of numbers") from None
+    if problem := flaw(x, form):
+        raise BadInput(f"`{name}`: {problem}")
+    return x
+
+
+def _origins(points: Sequence[int] | None, n: int, rows: int) -> tuple[int, ...]:
+    origins = tuple(whole("a point", x, least=0) for x in (range(n) if points is None else points))
+    if len(origins) != rows or max(origins) >= n:
+        raise BadInput(
+            f"`points` must say which of the {n} points each of the {rows} rows of `after` is"
+        )
+    return origins
+
+
+def _never_allowed(subject: Subject, axiom: Axiom, trial: Trial) -> str | None:
+    """What the axiom rejects of a trial, whatever the clusters."""
+    n, (points, k) = len(trial.before), trial.move
+    if not axiom.moves.could_admit(trial.move, n, subject.k):
+        return f"points={list(points)}{f' with k={k}' if k else ''}"
+    if axiom.allows is None:
+        if not trial.alters_values(subject.form):
+            return None
+        return f"the {subject.form} to change; `points` says which point each row of `after` is"
+    why = "this change; values are compared exactly, so scale by a power of two"
+    if n <= _MOST_LISTED:
+        return None if any(allowed(subject, axiom, trial, p) for p in all_partitions(n)) else why
+    # Given no clusters, an axiom that looks at them raises.
+    change = change_of(subject, trial, (tuple(range(n)),))
+    with suppress(TypeError):
+        if not all(axiom.conditions(replace(change, clusters=cast(Partition, None)))):
+            return why
+    return None
+
+
+def _meets(axiom: Axiom, change: Change) -> bool:
+    with blamed(f"the axiom {axiom.name}"):
+        try:
+            return all(axiom.conditions(change))
+        except TypeError as error:
+            if "ufunc" not in str(error):
+                raise
+            raise BadInput(
+                f"`allows` of {axiom.name} gets arrays of exact fractions, and a NumPy function "
+                "that it calls needs floats; use arithmetic and comparisons, as in a * a == b"
+            ) from None
 
 
 def _comparable(x: Array, form: Form) -> Array:
@@ -149,6 +221,7 @@ def _comparable(x: Array, form: Form) -> Array:
     return rational(d) if len(d) <= EXACT_UP_TO else d
 
 
-def _collapses(before: Array, after: Array, subject: Subject) -> bool:
+def _collapses(change: Change, subject: Subject) -> bool:
     """Whether a positive value becomes zero, which is outside Kleinberg's setting."""
-    return subject.domain != "nonnegative" and bool(((after == 0) & (before != 0)).any())
+    collapsed = (change.after == 0) & (change.before != 0)
+    return subject.domain != "nonnegative" and bool(collapsed.any())

@@ -12,10 +12,12 @@ from clusterproof.algorithms.partitions import labels_of
 from clusterproof.reports.records.violation import Violation
 from clusterproof.verify.axioms.domains import EXACT_UP_TO, Array, number, rational, stored
 from clusterproof.verify.axioms.subject import Misbehaved, Subject
-from clusterproof.verify.axioms.trials import Outcome, Trial, carried, rows_of
+from clusterproof.verify.axioms.trials import Outcome, Trial, carried, judge, rows_of
 
 _NUDGE = 2.0**-32
 _NUDGES = 4
+_EXACT_BITS = 24
+"""Coordinates on a grid of so many bits have exact squared distances."""
 
 
 def violation(
@@ -76,6 +78,51 @@ def needs_ties(subject: Subject, outcome: Outcome) -> bool:
 
 
 def is_rounding(subject: Subject, outcome: Outcome) -> bool:
+    """Whether the outputs differ only because floats are rounded."""
+    return _is_exact_otherwise(subject, outcome) or _is_rounded_move(subject, outcome)
+
+
+def is_doubtful(subject: Subject, axiom: Axiom, outcome: Outcome) -> bool:
+    """Whether it breaks the axiom only if -1 is noise, when that may be a cluster's label."""
+    if not subject.noise_is_doubtful:
+        return False
+    otherwise = judge(subject.without_noise(), axiom, outcome.trial)
+    return otherwise is None or not otherwise.broken
+
+
+def _is_rounded_move(subject: Subject, outcome: Outcome) -> bool:
+    """Whether moved points are regrouped only as a near tie is rounded one way, then the other.
+
+    One nudge to both inputs settles each such tie alike in both, and leaves a real change.
+    """
+    trial, points = outcome.trial, outcome.trial.move.points
+    if subject.form != "coordinates" or not trial.alters_values(subject.form):
+        return False
+    x, y = trial.before, trial.after
+    values = np.append(x, y)
+    grain = 2.0 ** (np.frexp(np.abs(values).max())[1] - _EXACT_BITS)
+    if not (values % grain).any():
+        return False
+
+    def regrouped(first: Partition, second: Partition) -> Array:
+        old, new = labels_of(carried(first, points)), labels_of(second)
+        return np.equal.outer(new, new).astype(np.int8) - np.equal.outer(old, old)
+
+    seen = regrouped(outcome.clusters, outcome.changed_clusters)
+    noise = np.random.default_rng(0).uniform(-1, 1, (len(x), max(x.shape[1], y.shape[1])))
+    noise[:, min(x.shape[1], y.shape[1]) :] = 0
+    for nudge in (noise * grain / 16, noise * -grain / 16):
+        try:
+            first = subject(x + nudge[:, : x.shape[1]], subject.k)
+            second = subject(y + nudge[list(points), : y.shape[1]], trial.move.k)
+        except Misbehaved:
+            return False
+        if (regrouped(first, second) * seen > 0).any():
+            return False
+    return bool(seen.any())
+
+
+def _is_exact_otherwise(subject: Subject, outcome: Outcome) -> bool:
     """Whether the outputs are the same on Python's floats, but others on exact fractions."""
     trial, seen = outcome.trial, [outcome.clusters, outcome.changed_clusters]
     if subject.built_in or subject.is_estimator or len(trial.before) > EXACT_UP_TO:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace as with_fields
+from fractions import Fraction
 from functools import partial
 from typing import Any
 
@@ -9,10 +10,14 @@ from msgspec.structs import replace
 
 from clusterproof.algorithms import BadInput
 from clusterproof.algorithms.axioms.shape import Richness
+from clusterproof.algorithms.axioms.standard import determinism
 from clusterproof.reports.records import Result, Results
-from clusterproof.reports.records.violation import Domain, Form
+from clusterproof.reports.records.violation import Domain, Form, Violation
+from clusterproof.verify.axioms.catalog import FUNCTIONS
 from clusterproof.verify.axioms.data import read_data
 from clusterproof.verify.axioms.deciding import Search
+from clusterproof.verify.axioms.outputs import NOISE
+from clusterproof.verify.axioms.probing import Probe, is_crash
 from clusterproof.verify.axioms.question import Question, axiom_of, reference
 from clusterproof.verify.axioms.richness import decide_richness
 from clusterproof.verify.axioms.subject import Misbehaved
@@ -22,6 +27,12 @@ from clusterproof.verify.running.budget import DEFAULT_MEMORY, EXAMPLES, Limits,
 from clusterproof.verify.running.jobs import Job, gather, run_here, undecided
 
 Runner = Callable[[Sequence[Job]], Results]
+
+_MOST_NOTES = 2
+_DOUBTFUL = (
+    "the function returns the label -1 but never 0, so -1 could be noise or a cluster; "
+    "number its clusters from 0"
+)
 
 
 def check_axioms(
@@ -71,7 +82,7 @@ def chosen(only: Any) -> list[Any] | None:
 
 def answer(question: Question, only: Sequence[Any] | None, load: Runner, run: Runner) -> Results:
     """Find which axioms apply to each cell with `load`, and then check them with `run`."""
-    questions = [with_fields(question, parameters=cell) for cell in cells(question.parameters)]
+    questions = [_with_cell(question, cell) for cell in cells(question.parameters)]
     plans = load([Job(partial(plan, cell, only), _loading(cell)) for cell in questions])
     own = [axiom_of(axiom) for axiom in only or () if not isinstance(axiom, str)]
     if len(live := {reference(axiom): axiom for axiom in own}) < len(set(own)):
@@ -103,6 +114,14 @@ def plan(question: Question, only: Sequence[Any] | None) -> Result:
     return replace(_loading(question), parts=parts)
 
 
+def _with_cell(question: Question, cell: dict[str, Any]) -> Question:
+    """Only built-in functions take fractions, so others' parameters are shown as floats too."""
+    name = FUNCTIONS.name(question.function)
+    if name not in FUNCTIONS.homes and not name.startswith("clusterproof."):
+        cell = {key: float(v) if isinstance(v, Fraction) else v for key, v in cell.items()}
+    return with_fields(question, parameters=cell)
+
+
 def _loading(question: Question) -> Result:
     return replace(question.placeholder("axioms"), scope=f"The first calls of {question}.")
 
@@ -128,6 +147,29 @@ def decide(question: Question, thing: Any) -> Result:
     notes = [f"The function warned: {' '.join(w.split())}" for w in probe.subject.warned]
     if probe.subject is not question.as_given and question.as_given.unseeded:
         notes.append(f"Each random_state that was None is set to {question.seed}.")
-    if probe.left_out and result.verdict != "refuted":
-        notes.append(f"Left out, as the function refuses them: {'; '.join(probe.left_out)}.")
+    if NOISE in probe.subject.labels:
+        notes.append("The label -1 is read as noise, so each such point is a cluster of its own.")
+    result = replace(result, notes=[*result.notes, *notes])
+    if isinstance(result.witness, Violation):
+        return result
+    if probe.subject.noise_is_doubtful and axiom is not determinism:
+        return replace(question.placeholder(axiom.name), reason=_DOUBTFUL, notes=notes)
+    return _without_left_out(result, probe)
+
+
+def _without_left_out(result: Result, probe: Probe) -> Result:
+    """A call that the function refuses narrows the scope. One that crashes leaves no verdict."""
+    if not probe.left_out:
+        return result
+    notes = [f"Left out: {call}, as {error}." for call, error in probe.left_out.items()]
+    if len(notes) > _MOST_NOTES:
+        notes[_MOST_NOTES:] = [f"Also left out: {'; '.join(list(probe.left_out)[_MOST_NOTES:])}."]
+    if result.oracle != "none":
+        scope = f"{result.scope.removesuffix('.')}, apart from the calls that are left out."
+        result = replace(result, scope=scope)
+    for call, error in probe.left_out.items():
+        if is_crash(error):
+            reason = f"the axiom needs a call on {call}, but {error}"
+            result = replace(result, verdict="unknown", reason=reason, trusted=[])
+            break
     return replace(result, notes=[*result.notes, *notes])

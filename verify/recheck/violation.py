@@ -30,6 +30,12 @@ def recheck(result: Result, witness: Violation, code: Code) -> Iterator[Finding]
     after = before if witness.overwritten else stored_input(witness.changed_input, subject.form)
     if len(witness.origins) != len(after) or not set(witness.origins) <= set(range(len(before))):
         raise Wrong("the rows of the changed input are not points of the first")
+    if witness.statement != axiom.summary:
+        raise Wrong(f"the stored statement is not that of {axiom.name}")
+    if witness.ids is not None and len(witness.ids) != len(before):
+        raise Wrong(f"there are {len(witness.ids)} ids for {len(before)} points")
+    if (whole := witness.whole_file) and whole.rows < max(len(before), len(whole.moved)):
+        raise Wrong("the whole file has fewer rows than are taken from it")
     if (
         coincide(before, subject.form)
         and not witness.whole_file

@@ -160,6 +160,8 @@ def test_a_seed_repeats_the_search():
     [
         (lambda d: None, "returned None"),
         (lambda d: [0], "1 labels for 4 points"),
+        (lambda d: ([0] * len(d), 1), "labels, extra"),
+        (lambda d: (np.zeros(len(d), int), d), "labels, extra"),
         (lambda d: d[0] / 7, "no whole number"),
         (lambda d: [float("nan")] * len(d), "label nan"),
         (lambda d: [range(len(d)), [0]], "point 0 2 times"),

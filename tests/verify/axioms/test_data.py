@@ -108,3 +108,17 @@ def test_an_npy_file_never_runs_code(tmp_path):
         with pytest.raises(BadInput, match=file.name):
             check_axioms("single-linkage", k=2, data=file)
     assert not (tmp_path / "ran").exists()
+
+
+def test_a_flat_array_that_could_come_from_pdist_gets_a_hint():
+    assert "4 points from pdist" in read_data(np.arange(6), None, None).notes[0]
+    assert "pdist" not in read_data(np.arange(7), None, None).notes[0]
+    with pytest.raises(BadInput, match="200 points from pdist"):
+        read_data(np.ones(19_900), None, None)
+
+
+def test_shrinking_keeps_a_row_that_was_named():
+    for seed in range(4):
+        x = make_blobs(60, centers=3, random_state=seed)[0]
+        witness = one(DBSCAN(eps=0.9, min_samples=3), "scale-invariance", data=x).witness
+        assert set(witness.ids) & set(witness.whole_file.moved)

@@ -117,6 +117,9 @@ def test_a_live_object_is_rechecked_only_with_code_that_the_user_names(tmp_path)
         ("consistency", lambda r, w: w["input"][0].__setitem__(1, 99)),
         ("consistency", lambda r, w: w.update(input=[])),
         ("consistency", lambda r, w: w.update(factor=2)),
+        ("consistency", lambda r, w: w.update(ids=["a"])),
+        ("consistency", lambda r, w: w.update(statement="The function is never wrong.")),
+        ("consistency", lambda r, w: w.update(whole_file={"rows": 2, "change": "", "moved": []})),
         ("consistency", lambda r, w: w.update(changed_k=3)),
         ("consistency", lambda r, w: w.update(overwritten=True)),
         ("consistency", lambda r, w: w.update(axiom="richness")),
@@ -162,3 +165,27 @@ def test_a_misstated_profile_is_not_verified():
     assert as_stated(parts, right | {"locality": True}, "").verdict == "unknown"
     sampled = check_axioms("k-means", k=2, only="scale-invariance", oracle="sampling", points=3)
     assert as_stated(sampled, {"scale-invariance": True}, "").verdict == "unknown"
+
+
+def test_a_loop_that_only_some_inputs_enter_is_named(cli, tmp_path):
+    code = "def stuck(d):\n    x = d[0, 1]\n    while 5 < x < 60: x = {}\n    return [0] * len(d)\n"
+    for step in ("x", "(x + 30) / 2"):
+        (tmp_path / "mine.py").write_text(code.format(step))
+        outcome = cli("axioms", "mine.py:stuck", "--timeout", 4, "--only", "consistency")
+        assert (outcome.code, "mine.py:3" in outcome.out) == (3, True)
+
+
+def test_what_is_shown_is_what_the_user_typed_and_the_function_left(cli, tmp_path):
+    code = "def f(d, eps):\n    d[0, 0] = float('inf')\n    return d[1] < eps\n"
+    (tmp_path / "mine.py").write_text(code)
+    outcome = cli("axioms", "mine.py:f", "eps=0.15", "--only", "determinism", "--save", "o.json")
+    for words in ("eps=0.15", "'eps': 0.15", "inf*", "folder from which 'mine.py'"):
+        assert words in outcome.out
+    assert cli("recheck", "o.json", "--code", "mine.py").code == 0
+
+
+def test_the_relative_rule_is_inconsistent_at_each_size():
+    (result,) = check_claims("single-link/relative")
+    witnesses = [part.witness for part in result.walk() if part.id == "consistency"]
+    assert result.verdict == "verified"
+    assert [len(witness.input) for witness in witnesses] == [3, 4, 5] * 2

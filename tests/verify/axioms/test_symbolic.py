@@ -209,12 +209,17 @@ def test_the_same_wrapper_is_verified_when_nothing_escapes():
     assert one(hidden(lambda d: d[0][1] < 3), "consistency", points=2).verdict == "verified"
 
 
+def on_symbols(d):
+    """A question that the watcher does not know."""
+    return memoryview(d).format == "O"
+
+
 def test_code_that_tells_symbols_from_numbers_is_not_trusted():
     def anywhere(d):
-        return [0] * len(d) if d.dtype == object else range(len(d))
+        return [0] * len(d) if on_symbols(d) else range(len(d))
 
     def at_a_tie(d):
-        return range(len(d)) if d[0][1] == 77 and d.dtype != object else [0] * len(d)
+        return range(len(d)) if d[0][1] == 77 and not on_symbols(d) else [0] * len(d)
 
     for function in (anywhere, at_a_tie):
         result = one(function, "consistency", points=2, oracle="symbolic")

@@ -1,5 +1,6 @@
 """A function's output on all inputs of one size, with each path replayed on numbers."""
 
+import traceback
 import warnings
 from collections.abc import Sequence
 from contextlib import nullcontext, suppress
@@ -8,7 +9,7 @@ from functools import cache
 from itertools import combinations, permutations
 from math import lcm, sqrt
 from random import Random
-from typing import cast
+from typing import Any, cast
 
 import numpy as np
 
@@ -22,10 +23,12 @@ from clusterproof.verify.axioms.symbolic.paths import Explorer
 from clusterproof.verify.axioms.symbolic.polynomials import ONE, ZERO
 from clusterproof.verify.axioms.symbolic.space import Escape, Relation, Space
 from clusterproof.verify.axioms.symbolic.watching import watched
-from clusterproof.verify.inputs.code import FAULTS, describe
+from clusterproof.verify.inputs.code import FAULTS, describe, user_line
+from clusterproof.verify.running.budget import OutOfBudget
 from clusterproof.verify.solver import Model, Term
 
 _GUESSES = 200
+_FAR_SCALES = (2.0**40, 2.0**-40)
 
 
 class Unknowns:
@@ -42,8 +45,9 @@ class Unknowns:
         self._distinct = [i for i, point in enumerate(points) if points.index(point) == i]
         self.pairs = list(combinations(self._distinct, 2))
 
-    def symbols(self, explorer: Explorer) -> Array:
-        matrix = np.zeros((len(self.points),) * 2, object)
+    def symbols(self, explorer: Explorer, zero: Any = 0) -> Array:
+        matrix = np.empty((len(self.points),) * 2, object)
+        matrix.fill(zero)
         for pair, variable in self._variables.items():
             matrix[pair] = Real(explorer, (variable, ONE))
         return matrix
@@ -103,7 +107,9 @@ class Behaviour:
         self.inputs: dict[Partition, Array] = {}
         solver = space.session.solver(*self.unknowns.within(subject.domain))
         self._explorer = Explorer(space, solver, guesses=cache(self.unknowns.guesses))
-        self._symbols = self.unknowns.symbols(self._explorer)
+        # A user's code may ask for the type of the diagonal, and must get the usual answer.
+        zero = 0 if subject.built_in else np.float64(0)
+        self._symbols = self.unknowns.symbols(self._explorer, zero)
         self.tree = self._explorer.explore(self._run)
         self.outputs = sorted(cast(frozenset[Partition], self.tree.outputs))
         self.paths = self._explorer.paths
@@ -119,6 +125,11 @@ class Behaviour:
                 output = subject.raw(self._symbols.copy(), self._k)
                 clusters = partition_of(output, len(points), points.__getitem__)
         except MemoryError:
+            raise
+        except OutOfBudget as stop:
+            line = user_line(traceback.extract_tb(stop.__traceback__))
+            if line and explorer.is_looping:
+                stop.args = (f"{stop} while the code at {line} was running, perhaps for ever",)
             raise
         except FAULTS as error:
             x = self._input()[0]
@@ -142,18 +153,27 @@ class Behaviour:
     def _replay(self, clusters: Partition) -> None:
         subject, (x, values, tied) = self._subject, self._input()
         inside = in_domain(x, subject.domain)
+        if not self._agrees(x, clusters, inside):
+            if not (tied and self._tie_is_rounded(x, values, clusters)):
+                raise Escape("it answers differently on numbers and on symbols")
+            return
+        if inside:
+            self.inputs.setdefault(clusters, x)
+        # A tolerance that only numbers get shows at some scale, and these scales add no rounding.
+        if not subject.built_in and all(case.scale_free for case in self._explorer.path):
+            for scale in _FAR_SCALES:
+                if not self._agrees(x * scale, clusters, inside):
+                    raise Escape("it answers differently on symbols and on tiny or huge numbers")
+
+    def _agrees(self, x: Array, clusters: Partition, inside: bool) -> bool:
         try:
-            agrees = subject(x, self._k) == clusters
+            return self._subject(x, self._k) == clusters
         except Misbehaved:
             if inside:
                 raise
-            agrees = False
-        if agrees and inside:
-            self.inputs.setdefault(clusters, x)
-        if not agrees and not (tied and self._is_rounding(x, values, clusters)):
-            raise Escape("it answers differently on numbers and on symbols")
+            return False
 
-    def _is_rounding(self, x: Array, values: Array, clusters: Partition) -> bool:
+    def _tie_is_rounded(self, x: Array, values: Array, clusters: Partition) -> bool:
         """Whether a tie went another way on floats only because they are rounded."""
         subject, k = self._subject, self._k
         with suppress(Misbehaved):

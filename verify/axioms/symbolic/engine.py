@@ -66,7 +66,7 @@ class Symbolic:
             return None, True
         tied, applied, doubt = None, False, False
         for clusters in first.outputs:
-            for move in axiom.moves.every(clusters, self.subject.k):
+            for move in axiom.deciding_moves(clusters, self.subject.k):
                 tick()
                 if not self.probe.accepts(len(move.points), move.k):
                     continue
@@ -126,6 +126,8 @@ class _Query:
     ) -> None:
         self.subject, self.space, self.axiom = engine.subject, engine.space, axiom
         self.first, self.second, self.clusters, self.move = first, second, clusters, move
+        if axiom.allows is not None and len(set(move.points)) < len(move.points):
+            raise Escape("the axiom may part a point from its copy")
         self.moved = Unknowns(self.space, "d", move.points)
         self.after = self.moved if axiom.allows is None else Unknowns(self.space, "e", move.points)
         # Outside an exploration symbols cannot be compared, so `holds` can see only clusters.
@@ -134,7 +136,14 @@ class _Query:
         self.bad = [output for output in second.outputs if output not in self.good]
 
     def applies(self) -> bool:
-        return self.axiom.allows is None or self._solver(self._allowed, True).satisfiable()
+        """Whether the axiom allows some change here. To change nothing does not count."""
+        stays = self.move.stays(len(self.first.unknowns.points), self.subject.k)
+        if self.axiom.allows is None:
+            return not stays
+        solver, old, new = self._solver(self._allowed, True), self.moved.terms, self.after.terms
+        if stays:
+            solver.add(self.space.session.any_of(new[p] != old[p] for p in self.after.pairs))
+        return solver.satisfiable()
 
     def counterexamples(self, with_ties: bool) -> Iterator[Outcome | None]:
         """Nothing if there provably is none. A model that does not replay shows as None."""

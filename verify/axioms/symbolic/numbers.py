@@ -3,15 +3,14 @@
 import math
 import operator
 import sys
-import traceback
 from collections.abc import Callable, Sequence
 from fractions import Fraction
 from functools import reduce
-from types import FrameType
 from typing import Any, NoReturn
 
 import numpy as np
 
+from clusterproof.verify.axioms.symbolic.frames import asker, at, is_watched
 from clusterproof.verify.axioms.symbolic.paths import Explorer
 from clusterproof.verify.axioms.symbolic.polynomials import (
     ONE,
@@ -21,8 +20,6 @@ from clusterproof.verify.axioms.symbolic.polynomials import (
     negate,
 )
 from clusterproof.verify.axioms.symbolic.space import Case, Ratio, Relation
-from clusterproof.verify.inputs.code import user_line
-from clusterproof.verify.inputs.places import is_users
 from clusterproof.verify.solver import Term
 
 MOST_EXPONENT = 8
@@ -123,14 +120,13 @@ class Real:
 
     def __getattr__(self, name: str) -> NoReturn:
         # NumPy asks after its protocols, and `mean` after a dtype that it can do without.
-        asker = sys._getframe(1).f_code.co_filename
-        if name.startswith("__") or (name == "dtype" and not is_users(asker)):
+        if name.startswith("__") or (name == "dtype" and not is_watched(sys._getframe(1))):
             raise AttributeError(name)
         self.escape(f"needs `{name}` of a distance")
 
     @property  # type: ignore[misc]
     def __class__(self) -> type:
-        if is_users(sys._getframe(1).f_code.co_filename):
+        if is_watched(asker(sys._getframe(1))):
             self.escape("asks for the type of a distance")
         return Real
 
@@ -243,15 +239,6 @@ class Condition:
             return connective(bool(self), other)
         term = connective(self.term, other.term)
         return Condition(term, lambda: bool(connective(bool(self), bool(other))))
-
-
-def at(frame: FrameType | None) -> str:
-    """Where the user's code is, seen from a frame, as words to end a sentence."""
-    while frame is not None and frame.f_code is not Explorer.explore.__code__:
-        if is_users(frame.f_code.co_filename):
-            return f" at {user_line(traceback.extract_stack(frame, 1))}"
-        frame = frame.f_back
-    return ""
 
 
 def _is_infinite(value: Any) -> bool:

@@ -71,7 +71,8 @@ class Explorer:
         self.paths = 0
         self._escaped: str | None = None
         self._trail: list[_Fork] = []
-        self._position = 0
+        self._position = self._asked = 0
+        self._answers: dict[Hashable, int] = {}
         self._running = self._curved = False
         self._cases: dict[Hashable, Sequence[Case]] = {}
         self._trees: dict[Hashable, Tree] = {}
@@ -81,10 +82,15 @@ class Explorer:
         """The cases that have been chosen, where there was a choice."""
         return [fork.cases[fork.answer] for fork in self._trail if len(fork.possible) > 1]
 
+    @property
+    def is_looping(self) -> bool:
+        """Whether this one call has made more comparisons than so few points can need."""
+        return self._asked > MOST_FORKS
+
     def explore(self, run: Callable[[], Hashable]) -> Tree:
         while True:
             tick()
-            self._position, self._running = 0, True
+            self._position, self._asked, self._answers, self._running = 0, 0, {}, True
             try:
                 output = run()
             finally:
@@ -103,6 +109,11 @@ class Explorer:
         """Which of the cases holds on this path. Exactly one must hold on any input."""
         if not self._running:
             self.escape("it compares distances outside the call that they were given to")
+        self._asked += 1
+        if self._asked > MOST_COMPARISONS:
+            self.escape("one of its paths makes too many comparisons")
+        if question in self._answers:
+            return self._answers[question]
         if self._position == len(self._trail):
             watcher = sys.gettrace()
             sys.settrace(None)  # the solver need not be watched, and is faster so
@@ -116,6 +127,7 @@ class Explorer:
         if fork.question != question:
             self.escape("it does not repeat its comparisons on the same input")
         self._position += 1
+        self._answers[question] = fork.answer
         return fork.answer
 
     def model(self, *terms: Term) -> Model | None:
@@ -146,9 +158,7 @@ class Explorer:
         self._trail.append(_Fork(question, cases, possible))
         self._enter(self._trail[-1])
         self._escaped = escaped
-        if len(self._trail) > MOST_COMPARISONS or (
-            len(self._trail) > MOST_FORKS and len(possible) > 1 and len(self.path) > MOST_FORKS
-        ):
+        if len(self._trail) > MOST_FORKS and len(possible) > 1 and len(self.path) > MOST_FORKS:
             self.escape("one of its paths makes too many comparisons")
 
     def _possible(self, case: Case) -> bool:

@@ -1,23 +1,29 @@
 """Noticing when a user's code, run on symbols, goes a way that it would not go on numbers."""
 
+import dis
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
-from types import FrameType
+from functools import cache
+from types import CodeType, FrameType
 from typing import Any
 
-from clusterproof.verify.axioms.symbolic.numbers import at
+from clusterproof.verify.axioms.symbolic.frames import TYPE_QUESTIONS, at, is_watched
 from clusterproof.verify.axioms.symbolic.paths import Explorer
-from clusterproof.verify.inputs.places import is_users
 from clusterproof.verify.recheck.contract import global_randomness
 
 _ALIKE_ON_NUMBERS = (LookupError, StopIteration, GeneratorExit)
-_UNWATCHED = {"clusterproof", "numpy", "psutil", "z3", *sys.stdlib_module_names}
+_TELLING = {
+    "LOAD_ATTR": {"dtype", "tobytes", "__array_interface__", *TYPE_QUESTIONS},
+    "LOAD_METHOD": {"tobytes", *TYPE_QUESTIONS},
+    "LOAD_GLOBAL": {"type", *TYPE_QUESTIONS},
+    "LOAD_CONST": {"dtype"},  # as in getattr; the keyword in `dtype=int` is no such constant
+}
 
 
 @contextmanager
 def watched(explorer: Explorer) -> Iterator[None]:
-    """Flag any draw from a global random generator, and any error that reaches the function's code.
+    """Flag global random draws, errors that reach the function's code, and questions about types.
 
     Compiled code can refuse an array of symbols without touching one, and a `try` can hide that.
     """
@@ -25,13 +31,14 @@ def watched(explorer: Explorer) -> Iterator[None]:
     def on_event(frame: FrameType, event: str, argument: Any) -> Any:
         if event == "exception" and not issubclass(argument[0], _ALIKE_ON_NUMBERS):
             explorer.flag(f"on symbols it meets {argument[0].__name__}{at(frame)}")
+        elif event == "line" and (name := _telling(frame.f_code).get(frame.f_lineno)):
+            explorer.flag(f"it uses `{name}`{at(frame)}, which can tell symbols from numbers")
         return on_event
 
     def on_call(frame: FrameType, event: str, argument: Any) -> Any:
-        package = frame.f_globals.get("__name__", "").partition(".")[0]
-        if package in _UNWATCHED and not is_users(frame.f_code.co_filename):
+        if not is_watched(frame):
             return None
-        frame.f_trace_lines = False
+        frame.f_trace_lines = bool(_telling(frame.f_code))
         return on_event
 
     previous, state = sys.gettrace(), global_randomness()
@@ -42,3 +49,15 @@ def watched(explorer: Explorer) -> Iterator[None]:
         sys.settrace(previous)
     if global_randomness() != state:
         explorer.flag("it draws random numbers")
+
+
+@cache
+def _telling(code: CodeType) -> dict[int | None, str]:
+    """The lines that ask what kind of number an array holds. No symbol is told of that."""
+    return {
+        step.positions.lineno: step.argval
+        for step in dis.get_instructions(code)
+        if isinstance(step.argval, str)
+        and step.argval in _TELLING.get(step.opname, ())
+        and step.positions
+    }

@@ -9,7 +9,7 @@ from clusterproof.algorithms.functions.linkage import single_linkage
 from clusterproof.algorithms.functions.objectives import into
 from clusterproof.algorithms.partitions import labels_of
 from clusterproof.reports.records import Result
-from clusterproof.verify.axioms.profiles import as_stated, profile
+from clusterproof.verify.axioms.profiles import as_stated, counterexample, profile
 from clusterproof.verify.axioms.symbolic.everywhere import for_all_distances
 from clusterproof.verify.claims.shape import claim
 from clusterproof.verify.claims.statements import KLEINBERG
@@ -61,10 +61,15 @@ def threshold(deep: bool) -> Result:
     section=_SECTION,
 )
 def relative(deep: bool) -> Result:
-    """Run it on symbolic distances, for several α."""
+    """Run it on symbolic distances, for several α, and find a counterexample at each size."""
     stated = _all_but("consistency")
     alphas = [Fraction(1, 10), Fraction(1, 2), Fraction(9, 10)][not deep :]
-    parts = profile("single-linkage", stated, range(3, 6), alpha=alphas)
+    sizes = range(3, 6)
+    parts = profile("single-linkage", ["scale-invariance", "richness"], sizes, alpha=alphas)
+    parts += [
+        counterexample("single-linkage", "consistency", n, alpha=alpha)
+        for alpha, n in product(alphas, sizes)
+    ]
     on_two = profile("single-linkage", ["richness"], range(2, 3), alpha=alphas)
     return combined(
         [
