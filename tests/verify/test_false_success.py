@@ -177,3 +177,10 @@ def test_an_encoding_never_stands_in_for_a_patched_built_in(monkeypatch, name):
     monkeypatch.setattr(f"clusterproof.algorithms.learners.disjunctions.{name}", lambda *_: None)
     with pytest.raises(BadInput, match="past the limit"):
         worst_case("cluster-disjunction", "disjunctions", n=6, k=2)
+
+
+def test_a_parameter_is_not_shadowed_by_the_built_in_measure():
+    result = worst_case(
+        "singletons", lambda clusters: intervals(4, k=2), clusters=1, bound="clusters"
+    )
+    assert (result.verdict, result.bound.most) == ("refuted", 1)

@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import Any
 
 from clusterproof.algorithms import BadInput, Impossible, Instance, Partition
-from clusterproof.algorithms.instance import Measure
 from clusterproof.reports.records import InstanceRecord
 from clusterproof.verify.catalog import BINARY_CLASSES, CLASSES
 from clusterproof.verify.inputs.class_file import is_class_file, read_class_file
@@ -115,15 +114,18 @@ def families(
     return [Family(source, cell, data, notes) for cell in cells(parameters)]
 
 
-def measures_of(instance: Instance) -> dict[str, Measure]:
-    """The class's measures of a target, and `clusters`, which every class has."""
-    return {"clusters": len, **instance.measures}
+def measures_of(instance: Instance) -> set[str]:
+    """The names of the class's measures of a target, and `clusters`, which every class has."""
+    return {"clusters", *instance.measures}
 
 
-def measured(instance: Instance, target: Partition, names: Iterable[str]) -> dict[str, Any]:
-    """The values of those measures that are among `names`."""
+def with_measures(
+    values: dict[str, Any], instance: Instance, target: Partition, names: Iterable[str]
+) -> dict[str, Any]:
+    """Add the measures among `names`. A parameter called `clusters` keeps its meaning."""
     with blamed("a measure"):
-        return {name: f(target) for name, f in measures_of(instance).items() if name in names}
+        own = {name: f(target) for name, f in instance.measures.items() if name in names}
+    return {"clusters": len(target), **values, **own}
 
 
 def rebuild(record: InstanceRecord, source: Any) -> Instance:

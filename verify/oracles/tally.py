@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from clusterproof.algorithms import BadInput, Partition, Proposal, Request
 from clusterproof.reports.records import Bound, Result, Run
 from clusterproof.reports.wording import counted
-from clusterproof.verify.inputs.classes import measured, measures_of
+from clusterproof.verify.inputs.classes import measures_of, with_measures
 from clusterproof.verify.inputs.code import name_of
 from clusterproof.verify.inputs.parameters import plain
 from clusterproof.verify.oracles.question import Match, Question, covered
@@ -110,7 +110,7 @@ class Tally:
         if formula is None:
             return None
         values = self._variables(match, formula.names)
-        return formula.at(values | measured(match.instance, target, formula.names))
+        return formula.at(with_measures(values, match.instance, target, formula.names))
 
     def so_far(self, *, witness: bool = False) -> Result:
         """The result if the search stops here."""

@@ -3,7 +3,7 @@
 from clusterproof.algorithms import Instance, Partition
 from clusterproof.reports.records import Bound, InstanceRecord
 from clusterproof.reports.records.base import Parameters
-from clusterproof.verify.inputs.classes import Family, measured
+from clusterproof.verify.inputs.classes import Family, with_measures
 from clusterproof.verify.inputs.parameters import restored
 from clusterproof.verify.recheck.findings import Wrong
 
@@ -23,6 +23,6 @@ def confirm_bound(
     values = Family(record.source, restored(record.parameters)).variables(instance, formula.names)
     values |= settings or {}
     if target is not None:
-        values |= measured(instance, target, formula.names)
+        values = with_measures(values, instance, target, formula.names)
     if formula.at(values) != bound:
         raise Wrong(f"the bound {bound.formula} does not come to {bound.value}")
