@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from clusterproof.reports import wording
-from clusterproof.reports.changes import clusterings, row_names
+from clusterproof.reports.changes import clusterings, entry, row_names
 from clusterproof.reports.graph import request_label
 from clusterproof.reports.outline import COUNTING, Profile, claims_in, leaves, profiles
 from clusterproof.reports.records import Example, Result, Run, Step
@@ -225,9 +225,9 @@ def _inputs(violation: Violation) -> list[Table]:
         axes = [f"x{j}" for j in range(1, len(body[0]))]
         return Table(caption, ["", *(axes if form == "coordinates" else names)], body)
 
-    first = ([Cell(f"{v:.10g}", "number") for v in row] for row in violation.input)
+    first = ([Cell(entry(v), "number") for v in row] for row in violation.input)
     second = (
-        [Cell(f"{v:.10g}", "changed" if (i, j) in marked else "number") for j, v in enumerate(row)]
+        [Cell(entry(v), "changed" if (i, j) in marked else "number") for j, v in enumerate(row)]
         for i, row in enumerate(violation.changed_input)
     )
     with_k = "" if violation.changed_k is None else f", with k={violation.changed_k},"

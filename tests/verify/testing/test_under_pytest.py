@@ -35,7 +35,9 @@ def test_each_axiom_is_a_test_and_only_a_refutation_is_an_expected_failure(tmp_p
         def check(axiom):
             assert_axioms(near_the_first, axiom, points=3, oracle="sampling", examples=5)
 
-        @for_each_axiom(Axiom("mine"), "scale-invariance")
+        mine = Axiom("mine", allows=lambda c: True, holds=lambda c, p: len(p) < 3)
+
+        @for_each_axiom(mine, "scale-invariance")
         def test_plain(axiom):
             check(axiom)
 
