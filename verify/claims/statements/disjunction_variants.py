@@ -1,5 +1,6 @@
 """Disjunctions with negated literals or a default bucket, and two variants that fail."""
 
+from collections.abc import Iterator
 from typing import Any
 
 from clusterproof.algorithms import Transition
@@ -19,11 +20,14 @@ EXTENDED = "4.1 The extended model"
     source=BALCAN_BLUM,
     section=SECTION,
 )
-def literals(deep: bool) -> Result:
-    """Search every state, on every set of distinct rows that has a target."""
-    return every_data_set(
-        "cluster-disjunction", "disjunctions", range(1, 7), deep, literals=True, bound="2*n - k"
-    )
+def literals(deep: bool) -> Iterator[Result]:
+    """Search every state, on every set of distinct rows that has a target. Past n = 3, z3 chooses
+    the data."""
+    options: dict[str, Any] = {"literals": True, "bound": "2*n - k"}
+    yield every_data_set("cluster-disjunction", "disjunctions", range(1, 7), False, **options)
+    if deep:
+        sizes: dict[str, Any] = {"n": range(4, 7), "k": range(1, 7)}
+        yield worst_case("cluster-disjunction", "disjunctions", oracle="smt", **sizes, **options)
 
 
 @claim(

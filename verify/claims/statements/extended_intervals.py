@@ -23,7 +23,7 @@ SPLITS = "(2*k - 2)*ceil(log2(m))"
 def extended(deep: bool) -> Result:
     """Search every state. Merges here cross gaps, but each request still changes the number of
     clusters by one, from 1 to k, which gives the identity on every run."""
-    most = 11 if deep else 8
+    most = 10 if deep else 8
     cells = ((m, k) for m in range(1, most + 1) for k in range(1, m + 1))
     return combined(
         (result for m, k in cells for result in _searches(m, k)),

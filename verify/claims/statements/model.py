@@ -1,7 +1,7 @@
 """What the paper says of the model itself."""
 
 from collections.abc import Iterator
-from itertools import chain, combinations, combinations_with_replacement
+from itertools import chain, combinations
 from typing import Any
 
 from clusterproof.algorithms import Partition, Proposal, Split
@@ -105,9 +105,9 @@ def two_clusters_cross(m: int) -> bool:
     section="2 Notation and definitions",
 )
 def no_request_means_correct(deep: bool) -> Result:
-    """Try every target against every multiset of at most m + 1 clusters that covers the points.
-    Among more clusters than that, m + 1 non-empty ones already allow a request."""
-    most = 5 if deep else 4
+    """For each target, grow every multiset of clusters, with and without an empty one, until it
+    allows a request. A larger multiset would allow that request too."""
+    most = 6 if deep else 4
     scope = f"Every target and covering proposal on m ≤ {most} points, overlaps included."
     return for_all(_quiet_proposals(most), is_target, scope)
 
@@ -118,9 +118,12 @@ def is_target(proposal: Proposal, target: Partition) -> bool:
 
 def _quiet_proposals(most: int) -> Iterator[dict[str, Any]]:
     for m in range(1, most + 1):
-        targets = list(all_partitions(m))
-        for proposal in combinations_with_replacement(map(members, range(2**m)), m + 1):
-            if len(set().union(*proposal)) == m:
-                for target in targets:
-                    if not any(paper_user(r, proposal, target) for r in all_requests(proposal)):
+        clusters = list(map(members, range(1, 2**m)))
+        for target in all_partitions(m):
+            stack: list[tuple[Proposal, int]] = [((), 0), (((),), 0)]
+            while stack:
+                proposal, start = stack.pop()
+                if not any(paper_user(r, proposal, target) for r in all_requests(proposal)):
+                    if len(set().union(*proposal)) == m:
                         yield {"proposal": proposal, "target": target}
+                    stack += [((*proposal, c), i) for i, c in enumerate(clusters[start:], start)]
