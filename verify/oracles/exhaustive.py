@@ -122,6 +122,7 @@ class _PaperArena(_Arena):
         super().__init__(match, batch, tally)
         self.rows: defaultdict[int, dict[int, _Row]] = defaultdict(dict)
         self.impure = cache(lambda cluster: batch.everything ^ batch[cluster])
+        self.members = cache(members)
         self.apart = cache(self._apart)
         self.splits: list[Split] = []
         self.merges: list[list[Merge]] = []
@@ -154,7 +155,7 @@ class _PaperArena(_Arena):
     def _row(self, cluster: int, facts: int) -> _Row:
         m, points = self.match.instance.m, self.proposals.points
         far = 0 if cluster else points
-        for x in members(cluster) if facts else ():
+        for x in self.members(cluster) if facts else ():
             far |= facts >> x * m & points
         near = 0 if far & cluster else points ^ far
         self.rows[facts][cluster] = row = self.impure(cluster), near, far

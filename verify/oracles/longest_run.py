@@ -73,11 +73,10 @@ def longest_runs(
     arena: Callable[[Match, Purity, Tally], Arena], match: Match, tally: Tally
 ) -> None:
     """Offer the costliest runs to the tally, or raise `Stumble`."""
-    with _few_collections():
-        for batch in batches(match):
+    for batch in batches(match):
+        with _few_collections():
             _Search(arena(match, batch, tally), match, batch, tally).run()
-            tally.count(len(batch.targets))
-            gc.collect(0)
+        tally.count(len(batch.targets))
 
 
 class _Search:
@@ -157,7 +156,8 @@ class _Search:
                 nodes = layer[cost].values()
                 reached[cost] = reduce(or_, (node.targets for node in nodes))
                 target = least(reached[cost])
-                ends = [node for node in nodes if node.targets >> target & 1]
+                bit = 1 << target
+                ends = [node for node in nodes if node.targets & bit]
                 self.tally.offer(self._lead(ends, target, cost))
             return
         for cost, states in layer.items():

@@ -50,11 +50,10 @@ class Proposals:
         return clusters
 
     def _bit_sets(self, proposal: Iterable[Iterable[Any]]) -> list[int]:
-        known, clusters = self.known, []
-        for cluster in proposal:
-            cluster = tuple(cluster)
-            points = known.get(cluster)
-            if points is None:
-                points = known[cluster] = bits(checked_cluster(cluster, self.match.instance.m))
-            clusters.append(points)
-        return clusters
+        known, m = self.known, self.match.instance.m
+        clusters = list(map(tuple, proposal))
+        try:
+            return [known[cluster] for cluster in clusters]
+        except KeyError:
+            known |= {c: bits(checked_cluster(c, m)) for c in clusters if c not in known}
+            return [known[cluster] for cluster in clusters]
