@@ -8,9 +8,10 @@ from time import perf_counter
 
 COMMAND = Path(sys.executable).with_name("clusterproof")
 RUNS = {
-    "a sweep of 28 cells": "cluster-intervals intervals m=16..29 k=3,4 --oracle exhaustive",
-    "one cell, by data sets": "disjoint-disjunction disjunctions n=4 k=2 extended=true",
-    "one cell, by targets": "cluster-intervals intervals m=48 kmax=3 --oracle exhaustive",
+    "16 cells of like size": "halving intervals m=41..56 k=3",
+    "26 cells that grow steeply": "cluster-intervals intervals m=10..22 k=3,4 --oracle exhaustive",
+    "one cell, by data sets": "disjoint-disjunction disjunctions n=4 k=3",
+    "one cell, by targets": "cluster-intervals intervals m=44 kmax=3 --oracle exhaustive",
 }
 
 

@@ -1,6 +1,6 @@
 """`worst-case` beside SPIN, search time against search time. Needs `spin` and `gcc`.
 
-python benchmarks/worst_case.py [--repeat N] [--quick]
+python -m benchmarks.worst_case [--repeat N] [--quick]
 """
 
 import argparse
