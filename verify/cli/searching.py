@@ -96,7 +96,7 @@ class _Display(Watcher):
             transient=True,
             disable=not sys.stderr.isatty(),
         )
-        self.task = self.progress.add_task("")
+        self.task = self.progress.add_task("", total=None)
         self.announce = False
 
     def planned(self, jobs: int, reused: int) -> None:

@@ -46,6 +46,6 @@ def _describe(thing: Any) -> tuple[str, str]:
     """The options of a built-in, and the first paragraph of its docstring."""
     thing = getattr(thing, "rule", thing)
     parameters = inspect.signature(thing).parameters if callable(thing) else {}
-    given = ("cluster", "request", "proposal", "target", "d")
+    given = ("cluster", "request", "proposal", "target", "keeps", "d")
     summary = (getattr(thing, "summary", None) or inspect.getdoc(thing) or "").split("\n\n")[0]
     return ", ".join(name for name in parameters if name not in given), " ".join(summary.split())
