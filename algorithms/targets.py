@@ -3,7 +3,7 @@
 from abc import abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import islice
 from operator import index
 from typing import Any, overload
@@ -163,11 +163,13 @@ class Viable(Targets):
         return self.viable([bits(cluster) for cluster in partition])
 
     def draw(self, pick: Pick) -> Partition:
-        def rotated(n: int) -> list[int]:
-            first = pick(n)
-            return [*range(first, n), *range(first)]
+        return next(all_partitions(self.m, self.counts, self.viable, partial(rotated, pick)))
 
-        return next(all_partitions(self.m, self.counts, self.viable, rotated))
+
+def rotated(pick: Pick, n: int) -> list[int]:
+    """0..n-1, starting from one that `pick` chooses. A search in this order can end anywhere."""
+    first = pick(n)
+    return [*range(first, n), *range(first)]
 
 
 def closed(closure: Callable[[int], int], blocks: Sequence[int], extended: bool = False) -> bool:

@@ -12,7 +12,7 @@ from typing import Any
 from clusterproof.algorithms.errors import BadInput, Impossible, PastLimit, whole
 from clusterproof.algorithms.instance import Instance
 from clusterproof.algorithms.partitions import Cluster, Partition, bits, canonical, least, members
-from clusterproof.algorithms.targets import Pick, Targets, closed, cluster_counts
+from clusterproof.algorithms.targets import Pick, Targets, closed, cluster_counts, rotated
 
 MOST_SIDE = 128
 MOST_POINTS = MOST_SIDE**2
@@ -80,12 +80,8 @@ class Rectangles(Targets):
         """Mostly by straight cuts, which fall anywhere. Growing boxes keeps the boundaries near
         the first points, but it also reaches pinwheels and crosses."""
 
-        def rotated(n: int) -> list[int]:
-            first = pick(n)
-            return [*range(first, n), *range(first)]
-
         if pick(8) == 7:
-            return next(self._grown(rotated))
+            return next(self._grown(partial(rotated, pick)))
         clusters: list[Cluster] = [tuple(range(self.m))]
         for _ in range(self.counts[pick(len(self.counts))] - 1):
             options = [

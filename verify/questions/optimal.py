@@ -20,6 +20,7 @@ from clusterproof.verify.inputs.listing import purity_of
 from clusterproof.verify.inputs.parameters import plain
 from clusterproof.verify.oracles.optimal.plan import plan
 from clusterproof.verify.oracles.optimal.solver import Solver
+from clusterproof.verify.oracles.question import covered
 from clusterproof.verify.questions.sweep import as_one, outcomes_of
 from clusterproof.verify.recheck.strategy import longest_play
 from clusterproof.verify.running.budget import DEFAULT_MEMORY, Limits, OutOfBudget, publish
@@ -148,8 +149,6 @@ class _Search:
     def conclusion(self) -> Result:
         result = self.result
         assert result.strategy is not None
-        targets = "the one target" if self.targets == 1 else f"all {self.targets:,} targets"
-        among = f" of {self.instances:,} instances" if self.instances > 1 else ""
         if self.overlapping == self.value:
             overlap = "Overlapping clusters would not lower the value."
         else:
@@ -157,7 +156,7 @@ class _Search:
         return replace(
             result,
             verdict="refuted" if result.verdict == "refuted" else "verified",
-            scope=f"{self.question}: {targets}{among}, and every order of legal requests.",
+            scope=f"{self.question}: {covered(self.targets, self.instances)}.",
             cases=self.targets,
             value=self.value,
             lower=None,
