@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from math import comb, isqrt
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 
@@ -29,6 +29,8 @@ class Data:
     values: Array
     ids: tuple[str, ...]
     notes: tuple[str, ...]
+    dtype: Literal["float32", "float64"] = "float64"
+    """The precision in which the function gets them. `values` holds either kind exactly."""
 
 
 def read_data(source: Any, id_column: str | None, columns: Sequence[str] | None) -> Data | None:
@@ -48,6 +50,7 @@ def read_data(source: Any, id_column: str | None, columns: Sequence[str] | None)
         if np.iscomplexobj(source):
             raise ValueError("they are complex")
         values = np.array(source, float)
+        single = np.asarray(source).dtype == np.float32
     except (TypeError, ValueError) as error:
         raise BadInput(f"{name} is no table of real numbers ({describe(error)})") from None
     hint = _condensed_hint(values)
@@ -63,7 +66,7 @@ def read_data(source: Any, id_column: str | None, columns: Sequence[str] | None)
         notes.append(f"The rows of {name} have no ids, so they are numbered from 0.")
     if problem := flaw(values, "coordinates", ids):
         raise BadInput(f"{name}: {problem}")
-    return Data(name, values, ids, tuple(notes))
+    return Data(name, values, ids, tuple(notes), "float32" if single else "float64")
 
 
 def prepared(data: Data, subject: Subject, stated: Form | None) -> Data:
