@@ -27,6 +27,11 @@ class Catalog:
         hint = suggestion(thing, self.homes) or f"; the built-in ones are {', '.join(self.homes)}"
         raise BadInput(f"there is no {self.kind} called {thing!r}{hint}")
 
+    def is_built_in(self, thing: Any) -> bool:
+        """Whether it is one of ours, by name or as the very object."""
+        name = self.name(getattr(thing, "rule", thing))
+        return name in self.homes and (isinstance(thing, str) or thing is self.resolve(name))
+
     def name(self, thing: Any) -> str:
         """What to call a name or a live object in a result."""
         if isinstance(thing, str):

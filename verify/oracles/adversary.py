@@ -15,7 +15,7 @@ from clusterproof.verify.inputs.code import blamed, call
 from clusterproof.verify.inputs.listing import purity_of
 from clusterproof.verify.oracles.question import Match
 from clusterproof.verify.oracles.tally import Lead, Stumble, Tally
-from clusterproof.verify.recheck.images import key_of
+from clusterproof.verify.purity.images import key_of
 from clusterproof.verify.recheck.referee import Failed, Referee
 from clusterproof.verify.recheck.replay import scripted
 from clusterproof.verify.running.budget import OutOfBudget, tick

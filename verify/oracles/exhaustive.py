@@ -17,8 +17,8 @@ from clusterproof.verify.oracles.longest_run import Edge, Edges, Slip, longest_r
 from clusterproof.verify.oracles.proposals import Proposals
 from clusterproof.verify.oracles.question import Match
 from clusterproof.verify.oracles.tally import Tally
+from clusterproof.verify.purity.images import hashable_key
 from clusterproof.verify.recheck import contract
-from clusterproof.verify.recheck.images import hashable_key
 from clusterproof.verify.recheck.referee import Failed, Referee
 from clusterproof.verify.recheck.replay import Chooser, scripted
 from clusterproof.verify.running.budget import OutOfBudget, tick

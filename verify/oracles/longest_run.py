@@ -17,8 +17,9 @@ from clusterproof.verify.inputs.code import FAULTS
 from clusterproof.verify.oracles.batches import batches
 from clusterproof.verify.oracles.question import Match
 from clusterproof.verify.oracles.tally import Lead, Stumble, Tally
+from clusterproof.verify.purity.breach import Breach
+from clusterproof.verify.purity.images import key_of
 from clusterproof.verify.recheck import contract
-from clusterproof.verify.recheck.images import key_of
 from clusterproof.verify.recheck.replay import Chooser, scripted
 from clusterproof.verify.running.budget import tick
 
@@ -85,8 +86,6 @@ class _Search:
         self.visited = 0
 
     def run(self) -> None:
-        learner, everything = self.match.learner, self.batch.everything
-        contract.forget(learner)
         try:
             state = self.arena.start()
             hash(state)
@@ -95,19 +94,18 @@ class _Search:
         except FAULTS:
             raise Stumble(Lead(self.match, self.batch.targets[0], lambda: scripted(()))) from None
         key = key_of(state)
-        layer: _Layer = {0: {key: _Node(state, key, everything, 0, [])}}
+        layer: _Layer = {0: {key: _Node(state, key, self.batch.everything, 0, [])}}
         reached: dict[int, int] = {}
         depth = 0
-        with contract.nothing_hidden(learner):
-            while layer:
-                self._look_for_loop(layer, depth)
-                self.match.check_length(depth)
-                self._offer(layer, reached)
-                following: _Layer = {}
-                for cost, nodes in layer.items():
-                    self._expand(nodes, cost, following)
-                layer = {cost: nodes for cost, nodes in following.items() if nodes}
-                depth += 1
+        while layer:
+            self._look_for_loop(layer, depth)
+            self.match.check_length(depth)
+            self._offer(layer, reached)
+            following: _Layer = {}
+            for cost, nodes in layer.items():
+                self._expand(nodes, cost, following)
+            layer = {cost: nodes for cost, nodes in following.items() if nodes}
+            depth += 1
 
     def _expand(self, nodes: dict[Hashable, _Node], cost: int, following: _Layer) -> None:
         """The inner loop: every move of every state. It is written flat, for speed."""
@@ -136,7 +134,7 @@ class _Search:
             except MemoryError:
                 raise
             except FAULTS as error:
-                if not made or isinstance(error, contract.Breach):
+                if not made or isinstance(error, Breach):
                     raise
                 raise self._stumble(node, made[1], made[0]) from None
             finally:

@@ -1,25 +1,29 @@
 """One cell of `worst-case`, as the oracles see it."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from clusterproof.algorithms import Instance, Learner
 from clusterproof.algorithms.model import Invariant, User
 from clusterproof.algorithms.shapes import TwoForms
 from clusterproof.reports.records import Result
 from clusterproof.reports.records.run import Count
-from clusterproof.verify.catalog import LEARNERS, USERS
+from clusterproof.verify.catalog import USERS
 from clusterproof.verify.inputs.classes import Family
 from clusterproof.verify.inputs.parameters import plain, spelled
 from clusterproof.verify.inputs.players import learner_name, players
+from clusterproof.verify.purity.guard import Guard
 from clusterproof.verify.recheck.replay import Game
+from clusterproof.verify.recheck.watched import code_of, watched, with_guard
 from clusterproof.verify.running.budget import EXAMPLES
 from clusterproof.verify.running.jobs import undecided
 
 if TYPE_CHECKING:
     from clusterproof.verify.inputs.formula import Formula
+
+Value = TypeVar("Value")
 
 
 @dataclass(frozen=True)
@@ -57,6 +61,8 @@ class Question:
     examples: int = EXAMPLES
     seed: int = 0
     share: tuple[int, int] = (0, 1)
+    guard: Guard | None = None
+    """Set by `under_guard`, if any of the code is the user's own."""
 
     def __str__(self) -> str:
         settings = f" ({spelled(self.settings)})" if self.settings else ""
@@ -100,10 +106,31 @@ class Question:
         return Formula(self.bound)
 
     def match(self, instance: Instance, index: int = 0) -> Match:
-        learner, user = self.players
-        if self.learner_name not in LEARNERS.homes:
-            # What a learner remembers of one instance must not leak into the next.
-            learner, user = players(self.learner, self.user, self.settings)
-        if type(learner) is TwoForms:
-            learner = learner.form(instance.extended)  # the form may have a shape of its own
-        return Match(learner, instance, user, self.count, self.max_clusters, self.invariant, index)
+        def built() -> tuple[Learner, User]:
+            learner, user = self.players
+            if self.guard is not None and self.guard.careful:
+                # Otherwise the guard has seen that one game leaves nothing for the next.
+                learner, user = players(self.learner, self.user, self.settings)
+            if type(learner) is TwoForms:
+                learner = learner.form(instance.extended)  # the form may have a shape of its own
+            return learner, user
+
+        learner, user, invariant = watched(self.guard, built, self.invariant, instance)
+        rules = self.count, self.max_clusters, invariant
+        return Match(learner, instance, user, *rules, self.guard, index)
+
+    def instances(self) -> Iterator[Instance]:
+        instances = self.family.instances()
+        return instances if self.guard is None else self.guard.between_games(instances)
+
+    def under_guard(self, search: Callable[["Question"], Value]) -> Value:
+        """The answer of a search on this question, if the user's code is pure."""
+        code = code_of(self.family, self.learner, self.user, self.invariant)
+        return with_guard(
+            code,
+            self.family,
+            lambda guard: search(replace(self, guard=guard)),
+            self.settings,
+            # Hypothesis resets the shared generators between runs, which would hide a draw.
+            careful=self.oracle == "random",
+        )

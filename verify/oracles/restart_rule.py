@@ -19,8 +19,8 @@ from clusterproof.verify.oracles.longest_run import Edges, longest_runs
 from clusterproof.verify.oracles.proposals import Proposals
 from clusterproof.verify.oracles.question import Match
 from clusterproof.verify.oracles.tally import Tally
+from clusterproof.verify.purity.images import hashable_key
 from clusterproof.verify.recheck import contract
-from clusterproof.verify.recheck.images import hashable_key
 from clusterproof.verify.recheck.replay import Chooser
 
 _FINISH = None

@@ -23,15 +23,16 @@ def matches_in(question: Question) -> Iterator[Match]:
         # Finding out whether a data set has a target is most of the work, so deal before that.
         yield from map(question.match, with_fields(made, share=question.share))
         return
-    instances = enumerate(family.instances())
-    first = list(islice(instances, 2 if shares > 1 else 0))
+    matches = (question.match(x, index) for index, x in enumerate(question.instances()))
+    first = list(islice(matches, 2 if shares > 1 else 0))
     if len(first) == 1:
-        yield with_fields(question.match(first[0][1]), share=question.share)
+        yield with_fields(first[0], share=question.share)
         return
-    for index, instance in chain(first, instances):
+    for match in chain(first, matches):
         # By content, since a class may yield in another order in each process.
-        if shares == 1 or sum(map(hash, ticking(instance.targets))) % 8191 % shares == number:
-            yield question.match(instance, index)
+        targets = ticking(match.instance.targets)
+        if shares == 1 or sum(map(hash, targets)) % 8191 % shares == number:
+            yield match
 
 
 def united(question: Question, outcomes: Sequence[Outcome]) -> Outcome:

@@ -21,6 +21,7 @@ from clusterproof.verify.oracles.batches import batches
 from clusterproof.verify.oracles.question import Match
 from clusterproof.verify.oracles.split_tree import SplitTree
 from clusterproof.verify.oracles.tally import Lead, Stumble, Tally
+from clusterproof.verify.purity.breach import Breach
 from clusterproof.verify.recheck import contract
 from clusterproof.verify.recheck.replay import Chooser, play
 from clusterproof.verify.running.budget import tick
@@ -41,20 +42,15 @@ def search(match: Match, tally: Tally) -> None:
     targets, parts = match.instance.targets, checked_parts(match.learner)
     counted = tally.cases
     try:
-        with contract.nothing_hidden(match.learner):
-            tree = None
-            if (
-                type(targets) is Intervals
-                and targets.counts[-1] > 1
-                and not tally.each_target(match)
-            ):
-                tree = SplitTree.grown(match.instance.m, parts)
-            if tree is not None:
-                _all_at_once(tree, match, tally)
-            else:
-                remembered = cache(parts)
-                for batch in batches(match):
-                    _target_by_target(batch, remembered, match, tally)
+        tree = None
+        if type(targets) is Intervals and targets.counts[-1] > 1 and not tally.each_target(match):
+            tree = SplitTree.grown(match.instance.m, parts)
+        if tree is not None:
+            _all_at_once(tree, match, tally)
+        else:
+            remembered = cache(parts)
+            for batch in batches(match):
+                _target_by_target(batch, remembered, match, tally)
     except Unsplit as broken:
         target = broken.target or _cutting(broken.cluster, match)
         lead = Lead(match, target, partial(_down_to, broken.cluster))
@@ -76,7 +72,7 @@ def _checked(split: Parts, cluster: Cluster) -> list[Cluster]:
     try:
         parts = split(cluster)
         points = sorted(map(index, chain.from_iterable(parts)))
-    except (MemoryError, contract.Breach):
+    except (MemoryError, Breach):
         raise
     except FAULTS:
         raise Unsplit(cluster) from None

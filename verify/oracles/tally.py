@@ -15,6 +15,7 @@ from clusterproof.verify.inputs.code import name_of
 from clusterproof.verify.inputs.parameters import plain
 from clusterproof.verify.oracles.question import Match, Question, covered
 from clusterproof.verify.oracles.shares import matches_in
+from clusterproof.verify.purity.breach import Unrepeatable
 from clusterproof.verify.recheck.replay import Chooser, IllegalRequest, Trace, play
 from clusterproof.verify.running.budget import publish, tick
 
@@ -228,8 +229,8 @@ def _replayed(lead: Lead, finish: bool) -> Trace:
         raise unrepeatable() from None
 
 
-def unrepeatable() -> BadInput:
-    return BadInput(
+def unrepeatable() -> Unrepeatable:
+    return Unrepeatable(
         "the learner or the user is nondeterministic: a run went differently when it was "
         "replayed; all that changes must be kept in the state"
     )

@@ -23,6 +23,7 @@ from clusterproof.verify.oracles.optimal.solver import Solver
 from clusterproof.verify.oracles.question import covered
 from clusterproof.verify.questions.sweep import as_one, outcomes_of
 from clusterproof.verify.recheck.strategy import longest_play
+from clusterproof.verify.recheck.watched import code_of, with_guard
 from clusterproof.verify.running.budget import DEFAULT_MEMORY, Limits, OutOfBudget, publish
 from clusterproof.verify.running.jobs import Job, gather, undecided
 
@@ -95,6 +96,11 @@ def jobs_for(
 
 def decide(question: Question) -> Result:
     """Answer one cell. A class of many instances has the value of its hardest."""
+    family = question.family
+    return with_guard(code_of(family), family, lambda _: _searched(question), {})
+
+
+def _searched(question: Question) -> Result:
     search = _Search(question)
     instances = chain(question.family.instances(), [None])
     for index, (instance, upcoming) in enumerate(pairwise(instances)):

@@ -169,6 +169,10 @@ def cells_of(
 
 def decide(question: Question) -> Result:
     """Answer one cell."""
+    return question.under_guard(_searched)
+
+
+def _searched(question: Question) -> Result:
     _ = question.formula, question.players  # bad input shows at once, and loading is not timed
     tally = Tally(question)
     try:

@@ -8,8 +8,8 @@ from typing import Any
 from clusterproof.algorithms import BadInput, Cluster, Learner, Proposal
 from clusterproof.reports.records import Failure
 from clusterproof.verify.inputs.code import FAULTS, describe, user_line
+from clusterproof.verify.purity.images import alike, key_of
 from clusterproof.verify.recheck import contract
-from clusterproof.verify.recheck.images import alike, key_of
 
 
 class Failed(Exception):

@@ -22,8 +22,8 @@ from clusterproof.algorithms.partitions import canonical
 from clusterproof.reports.records import Failure, Step
 from clusterproof.reports.records.run import Count
 from clusterproof.verify.inputs.code import blamed, truth
-from clusterproof.verify.recheck import contract
-from clusterproof.verify.recheck.images import key_of
+from clusterproof.verify.purity.guard import Guard
+from clusterproof.verify.purity.images import key_of
 from clusterproof.verify.recheck.referee import Failed, Referee
 from clusterproof.verify.running.budget import OutOfBudget
 
@@ -44,6 +44,7 @@ class Game:
     count: Count = "requests"
     max_clusters: int | None = None
     invariant: Invariant | None = None
+    guard: Guard | None = None
 
     @property
     def split_cost(self) -> int:
@@ -87,16 +88,14 @@ def scripted(requests: Iterable[Request]) -> Chooser:
 def play(game: Game, target: Partition, choose: Chooser) -> Trace:
     """Play until `choose` stops or the learner fails. A breach of the contract is bad input."""
     trace, referee = Trace(), Referee(game.learner, game.instance.m, game.max_clusters)
-    contract.forget(game.learner)
+    if game.guard is not None:
+        game.guard.check()
     try:
-        state = referee.state("start", game.instance)
-        with contract.nothing_hidden(game.learner):
-            try:
-                _continue(game, referee, state, target, choose, trace)
-            except Failed as failed:
-                trace.failure = failed.failure
+        _continue(game, referee, referee.state("start", game.instance), target, choose, trace)
     except Failed as failed:
         trace.failure = failed.failure
+    if game.guard is not None:
+        game.guard.check()
     trace.most_clusters = referee.most_clusters
     return trace
 

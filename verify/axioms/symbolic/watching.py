@@ -10,7 +10,7 @@ from typing import Any
 
 from clusterproof.verify.axioms.symbolic.frames import TYPE_QUESTIONS, at, is_watched
 from clusterproof.verify.axioms.symbolic.paths import Explorer
-from clusterproof.verify.recheck.contract import global_randomness
+from clusterproof.verify.inputs.imports import generator_states
 
 _ALIKE_ON_NUMBERS = (LookupError, StopIteration, GeneratorExit)
 _TELLING = {
@@ -41,13 +41,13 @@ def watched(explorer: Explorer) -> Iterator[None]:
         frame.f_trace_lines = bool(_telling(frame.f_code))
         return on_event
 
-    previous, state = sys.gettrace(), global_randomness()
+    previous, state = sys.gettrace(), generator_states()
     sys.settrace(on_call)
     try:
         yield
     finally:
         sys.settrace(previous)
-    if global_randomness() != state:
+    if generator_states() != state:
         explorer.flag("it draws random numbers")
 
 

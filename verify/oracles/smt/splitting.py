@@ -20,7 +20,6 @@ from clusterproof.verify.oracles.smt.encoding import Encoding
 from clusterproof.verify.oracles.split_rule import Unsplit, checked_parts, splits_first
 from clusterproof.verify.oracles.split_tree import SplitTree
 from clusterproof.verify.oracles.tally import Lead, Tally
-from clusterproof.verify.recheck import contract
 from clusterproof.verify.running.budget import tick
 from clusterproof.verify.solver import Model, Term
 
@@ -112,8 +111,7 @@ def tree_of(match: Match) -> Descent:
         limit = f"the smt oracle's limit of {MOST_TREE_POINTS} for your own split rule"
         raise PastLimit(f"m={m} is past {limit}; use --oracle auto")
     try:
-        with contract.nothing_hidden(match.learner):
-            tree = SplitTree.grown(m, checked_parts(match.learner))
+        tree = SplitTree.grown(m, checked_parts(match.learner))
     except Unsplit:
         tree = None
     if tree is None:

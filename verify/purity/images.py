@@ -1,11 +1,12 @@
 """Telling states apart by their content.
 
-A state's own `==` is not enough. It may ignore a field, it cannot see mutation, and equal
-frozensets may iterate in different orders.
+A state's own `==` is not enough. It may ignore a field, it cannot see mutation, it takes 1 for
+1.0, and equal frozensets may iterate in different orders.
 """
 
 import marshal
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import cached_property
 from types import BuiltinFunctionType, FunctionType
 from typing import Any
@@ -14,19 +15,25 @@ from clusterproof.algorithms import Instance, Targets
 from clusterproof.algorithms.version_space import Purity
 from clusterproof.verify.running.budget import OutOfBudget
 
-_ATOMS = {int, float, complex, bool, str, bytes, type(None)}
+_ATOMS = {int, str, bytes, type(None)}
+_EQUAL_TO_INTEGERS = {bool, float, complex}
 _BY_IDENTITY = (type, FunctionType, BuiltinFunctionType, Instance, Purity, Targets)
-_FROZENSET = b">"  # marshal's tag
+
+# marshal's tags. It writes NumPy's numbers as buffers, and the last four are True, False, a float
+# and a complex number.
+_FROZENSET, _BUFFER = b">", b"s"
+_TELLING = _FROZENSET + _BUFFER + b"TFgy"
 
 
 def key_of(state: Any) -> Any:
-    """The state itself if it is only tuples, numbers and text, and otherwise its image."""
+    """The state itself if it is only tuples, integers and text, and otherwise more than that."""
     try:
-        if _FROZENSET not in marshal.dumps(state, 2):
-            return state
+        written = marshal.dumps(state, 2)
     except ValueError:
-        pass
-    return image(state)
+        return image(state)
+    if len(written.translate(None, _TELLING)) == len(written):
+        return state
+    return image(state) if _FROZENSET in written or _BUFFER in written else (state, written)
 
 
 def hashable_key(state: Any) -> Any:
@@ -50,8 +57,8 @@ def alike(first: Any, second: Any) -> bool:
 def image(thing: Any, *, outline: bool = False) -> Any:
     """All that an object holds, in the order that it would iterate, as nested tuples.
 
-    Functions, classes, locks and the like have no content to compare. They show their identity,
-    or in an outline just their type.
+    Classes, locks, functions that enclose nothing and the like have no content to compare. They
+    show their identity, or in an outline just their type.
     """
     visited: dict[int, tuple[int, Any]] = {}
 
@@ -59,6 +66,8 @@ def image(thing: Any, *, outline: bool = False) -> Any:
         kind = type(x)
         if kind in _ATOMS:
             return x
+        if kind in _EQUAL_TO_INTEGERS:
+            return kind, repr(x)
         if kind is tuple:
             return x if _ATOMS.issuperset(map(type, x)) else tuple(map(of, x))
         if kind is frozenset or kind is set:
@@ -77,10 +86,18 @@ def image(thing: Any, *, outline: bool = False) -> Any:
         raise OutOfBudget("the learner's state is nested too deeply to compare") from None
 
 
+def _enclosed(function: FunctionType) -> Iterator[Any]:
+    for cell in function.__closure__ or ():
+        with suppress(ValueError):  # it has not been assigned yet
+            yield cell.cell_contents
+
+
 def _content(x: Any) -> tuple[Any, ...] | None:
     """What a copy of the object would be made from."""
     if type(x) is list or type(x) is dict:
         return tuple(x.items() if type(x) is dict else x)
+    if type(x) is FunctionType and x.__closure__:
+        return x.__qualname__, tuple(x.__code__.co_positions())[-1], x.__defaults__, *_enclosed(x)
     try:
         recipe = "" if isinstance(x, _BY_IDENTITY) else x.__reduce_ex__(4)
     except Exception:
