@@ -9,6 +9,9 @@ Cluster = tuple[int, ...]
 Partition = tuple[Cluster, ...]
 """Non-empty clusters, ordered by their first points."""
 
+_WIDE = 4096
+"""From this bit on, setting bits one by one, which copies the integer each time, is too slow."""
+
 
 def canonical(clusters: Iterable[Iterable[int]]) -> Partition:
     """Sort the clusters and their points, and drop the empty ones."""
@@ -46,10 +49,19 @@ def refines(fine: Partition, coarse: Partition) -> bool:
 
 def bits(elements: Iterable[int]) -> int:
     """The integer whose set bits are `elements`."""
-    result = 0
-    for x in elements:
+    result, rest = 0, iter(elements)
+    for x in rest:
+        if x >= _WIDE:
+            return result | _wide_bits([x, *rest])
         result |= 1 << x
     return result
+
+
+def _wide_bits(elements: Sequence[int]) -> int:
+    octets = bytearray(max(elements) // 8 + 1)
+    for x in elements:
+        octets[x >> 3] |= 1 << (x & 7)
+    return int.from_bytes(octets, "little")
 
 
 def members(bit_set: int) -> Cluster:

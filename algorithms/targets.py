@@ -14,7 +14,9 @@ from clusterproof.algorithms.partitions import (
     all_partitions,
     bits,
     canonical,
+    from_labels,
     is_partition,
+    labels_of,
 )
 
 MOST_CLUSTERS = 1024
@@ -164,6 +166,27 @@ class Viable(Targets):
 
     def draw(self, pick: Pick) -> Partition:
         return next(all_partitions(self.m, self.counts, self.viable, partial(rotated, pick)))
+
+
+class Repeated(Targets):
+    """Targets on distinct points, carried over to copies: point x is a copy of `originals[x]`."""
+
+    def __init__(self, distinct: Targets, originals: Sequence[int]) -> None:
+        super().__init__(len(originals), distinct.counts)
+        self.distinct, self.originals = distinct, originals
+
+    def __iter__(self) -> Iterator[Partition]:
+        return map(self._with_copies, self.distinct)
+
+    def admits(self, partition: Partition) -> bool:
+        # Copies that are set apart put their original in two clusters, which is no partition.
+        return canonical({self.originals[x] for x in part} for part in partition) in self.distinct
+
+    def draw(self, pick: Pick) -> Partition:
+        return self._with_copies(self.distinct.draw(pick))
+
+    def _with_copies(self, target: Partition) -> Partition:
+        return from_labels(map(labels_of(target).__getitem__, self.originals))
 
 
 def rotated(pick: Pick, n: int) -> list[int]:

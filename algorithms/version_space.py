@@ -9,6 +9,9 @@ from numpy.typing import NDArray
 from clusterproof.algorithms.model import Merge, Proposal, Request
 from clusterproof.algorithms.partitions import Partition, bits, members
 
+_MOST_FOR_PAIRS = 256
+"""Among more points, remembering pairs costs more than it saves: each key has a bit a point."""
+
 
 def packed(flags: NDArray[np.bool_]) -> int:
     """The bit set of the positions that are true."""
@@ -39,6 +42,8 @@ class Purity(dict[int, int]):
         listed = members(points)
         if len(listed) == 2:
             space = packed(self.labels[listed[0]] == self.labels[listed[1]])
+        elif len(listed) > 2 and points.bit_length() > _MOST_FOR_PAIRS:
+            space = packed((self.labels[list(listed)] == self.labels[listed[0]]).all(axis=0))
         else:
             space = self.everything
             for x, y in pairwise(listed):

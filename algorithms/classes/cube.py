@@ -8,7 +8,7 @@ from itertools import combinations, islice, product
 from clusterproof.algorithms.errors import BadInput, Impossible, PastLimit, flag, whole
 from clusterproof.algorithms.instance import Instance
 from clusterproof.algorithms.partitions import bits
-from clusterproof.algorithms.targets import Pick, Viable, cluster_counts
+from clusterproof.algorithms.targets import Pick, Repeated, Targets, Viable, cluster_counts
 
 Rows = tuple[tuple[int, ...], ...]
 
@@ -58,11 +58,16 @@ class CubeClass:
 
     def on(self, rows: Rows) -> Instance | None:
         """The instance on these rows, if they have a target."""
-        m = len(rows)
-        test = partial(self.viable, variables(rows, self.literals), (1 << m) - 1, self.extended)
-        targets = Viable(m, cluster_counts(self.k, None, m), test)
+        # No concept tells equal rows apart, so targets are sought among the distinct ones.
+        m, distinct = len(rows), tuple(dict.fromkeys(rows))
+        columns, points = variables(distinct, self.literals), (1 << len(distinct)) - 1
+        test = partial(self.viable, columns, points, self.extended)
+        targets: Targets = Viable(len(distinct), cluster_counts(self.k, None, m), test)
         if next(iter(targets), None) is None:
             return None
+        if len(distinct) < m:
+            position = {row: x for x, row in enumerate(distinct)}
+            targets = Repeated(targets, [position[row] for row in rows])
         return Instance(m, targets, rows, extended=self.extended, literals=self.literals)
 
 

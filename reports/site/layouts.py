@@ -12,6 +12,7 @@ from itertools import groupby
 from math import cos, dist, pi, sin
 from typing import Any
 
+from clusterproof.reports.points import rows_of
 from clusterproof.reports.records import InstanceRecord
 
 Point = tuple[float, float]
@@ -194,12 +195,12 @@ class Grid(Layout):
 
 def layout_of(instance: InstanceRecord) -> Layout | None:
     """The layout that suits an instance's class and data, or None if it is too large to draw."""
-    m, data = instance.m, instance.data
+    m, data = instance.m, rows_of(instance)
     if not 0 < m <= MOST_POINTS:
         return None
     if instance.source == "half-circles":
         return Circle(m)
-    if is_matrix(data) and len(data) == m:
+    if data is not None and is_matrix(data):
         binary = all(value in (0, 1) for row in data for value in row)
         planar = len(data[0]) == 2 and len(set(map(tuple, data))) == m
         if planar and (instance.source == "rectangles" or not binary):

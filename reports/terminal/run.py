@@ -3,12 +3,14 @@
 from rich.console import Console
 
 from clusterproof.reports import wording
+from clusterproof.reports.points import rows_of
 from clusterproof.reports.records import Run, Step
 from clusterproof.reports.tables import letter, reasons
 from clusterproof.reports.terminal.style import say, table
 
 _MOST_STEPS = 60
 _MOST_ROWS = 32
+_MOST_CHARACTERS = 400
 
 
 def show(out: Console, run: Run) -> None:
@@ -48,8 +50,12 @@ def show(out: Console, run: Run) -> None:
 
 
 def _show_data(out: Console, run: Run) -> None:
-    data = run.instance.data
-    if not isinstance(data, list) or len(data) != run.instance.m or len(data) > _MOST_ROWS:
+    data = rows_of(run.instance)
+    if data is None:
+        if run.instance.data is not None and len(str(run.instance.data)) <= _MOST_CHARACTERS:
+            say(out, "Data:", str(run.instance.data))
+        return
+    if len(data) > _MOST_ROWS:
         return
     if all(isinstance(row, list) and all(value in (0, 1) for value in row) for row in data):
         data = ["".join(str(int(value)) for value in row) for row in data]

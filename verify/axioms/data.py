@@ -1,7 +1,7 @@
 """The user's own coordinates or matrix, from a file or an array."""
 
-import io
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from math import comb, isqrt
 from pathlib import Path
@@ -14,10 +14,12 @@ from clusterproof.reports.records.violation import Form
 from clusterproof.verify.axioms.domains import Array, distances_of, flaw, in_domain
 from clusterproof.verify.axioms.subject import Subject
 from clusterproof.verify.inputs.code import describe
-from clusterproof.verify.inputs.table import Table, read_table
-from clusterproof.verify.inputs.text import read_bytes
+from clusterproof.verify.inputs.places import located
+from clusterproof.verify.inputs.table import Limit, Table, is_table, read_table
+from clusterproof.verify.inputs.text import open_bytes
 
 MOST_ROWS = 5000
+_LIMIT = Limit(rows=MOST_ROWS)
 _ROUNDING = 1e-9
 
 
@@ -34,39 +36,50 @@ class Data:
 
 
 def read_data(source: Any, id_column: str | None, columns: Sequence[str] | None) -> Data | None:
-    """A CSV or `.npy` file, or anything that NumPy reads as a table."""
+    """A CSV, ARFF or `.npy` file, a DataFrame, or anything that NumPy reads as a table."""
     path = Path(source) if isinstance(source, str | Path) else None
     name, ids, notes = "the data" if path is None else path.name, None, []
-    if path is not None and path.suffix.lower() != ".npy":
-        table = read_table(path, id_column=id_column, columns=columns)
+    if is_table(source) and (path is None or path.suffix.lower() != ".npy"):
+        table = read_table(
+            source, id_column=id_column, columns=columns, triangle=True, limit=_LIMIT
+        )
         source, ids, notes = _aligned(table, name), table.ids, [table.summary]
     elif id_column is not None or columns is not None:
-        raise BadInput("--id-column and --columns need a CSV file")
+        raise BadInput("--id-column and --columns need a CSV or ARFF file, or a DataFrame")
     elif source is None:
         return None
     elif path is not None:
         source = _from_npy(path)
-    try:
-        if np.iscomplexobj(source):
-            raise ValueError("they are complex")
-        values = np.array(source, float)
-        single = np.asarray(source).dtype == np.float32
-    except (TypeError, ValueError) as error:
-        raise BadInput(f"{name} is no table of real numbers ({describe(error)})") from None
-    hint = _condensed_hint(values)
+    with _real_numbers(name):
+        given = np.asarray(source)
+        hint = _condensed_hint(given)
     notes += [f"{name}{hint}."] * bool(hint)
-    values = values[:, None] if values.ndim == 1 else values
-    if values.ndim != 2 or len(values) < 2 or not values.size:
-        raise BadInput(f"{name} must be a table of two or more rows; its shape is {values.shape}")
-    if len(values) > MOST_ROWS:
-        limit = f"{name} has {len(values):,} rows, past the limit of {MOST_ROWS:,}"
-        raise PastLimit(f"{limit}. It{hint}" if hint else limit)
+    given = given[:, None] if given.ndim == 1 else given
+    if given.ndim != 2 or len(given) < 2 or not given.size:
+        raise BadInput(f"{name} must be a table of two or more rows; its shape is {given.shape}")
+    try:
+        _LIMIT.check(name, *given.shape)
+    except PastLimit as error:
+        raise PastLimit(f"{error}. It{hint}" if hint else str(error)) from None
+    with _real_numbers(name):
+        if np.iscomplexobj(given):
+            raise ValueError("they are complex")
+        values = np.array(given, float)
     if ids is None:
         ids = tuple(map(str, range(len(values))))
         notes.append(f"The rows of {name} have no ids, so they are numbered from 0.")
     if problem := flaw(values, "coordinates", ids):
         raise BadInput(f"{name}: {problem}")
+    single = given.dtype.type is np.float32
     return Data(name, values, ids, tuple(notes), "float32" if single else "float64")
+
+
+@contextmanager
+def _real_numbers(name: str) -> Iterator[None]:
+    try:
+        yield
+    except (TypeError, ValueError) as error:
+        raise BadInput(f"{name} is no table of real numbers ({describe(error)})") from None
 
 
 def prepared(data: Data, subject: Subject, stated: Form | None) -> Data:
@@ -100,20 +113,20 @@ def _aligned(table: Table, name: str) -> Array:
     ids, columns = table.ids or (), table.columns
     numbered = all(column.isdecimal() for column in columns)
     if not set(columns) <= set(ids) or len(set(ids)) < len(ids) or len(set(columns)) < len(columns):
-        return table.rows
+        return table.values
     if len(columns) == len(ids):
         places = {column: j for j, column in enumerate(columns)}
-        return np.array(table.rows, float)[:, [places[id] for id in ids]]
+        return table.values[:, [places[id] for id in ids]]
     if not numbered:
         lacking = next(id for id in ids if id not in columns)
         raise BadInput(f"{name} looks like a matrix, but has no column for the row {lacking}")
-    return table.rows
+    return table.values
 
 
 def _condensed_hint(values: Array) -> str:
     """The end of a sentence, if a flat array could be what SciPy's `pdist` returns."""
     n = isqrt(2 * values.size) + 1
-    if values.ndim != 1 or n < 3 or comb(n, 2) != values.size or (values < 0).any():
+    if values.ndim != 1 or n < 3 or comb(n, 2) != values.size or (values[:MOST_ROWS] < 0).any():
         return ""
     return (
         f" is read as one coordinate a row; if it holds the distances of {n:,} points from pdist, "
@@ -122,9 +135,10 @@ def _condensed_hint(values: Array) -> str:
 
 
 def _from_npy(path: Path) -> Array:
-    content = read_bytes(path)
+    """The array, mapped and not yet read, so that its size can be refused at no cost."""
+    open_bytes(path).close()
     try:
-        return np.lib.format.read_array(io.BytesIO(content), allow_pickle=False)
+        return np.lib.format.open_memmap(located(path), "r")  # it refuses pickled objects
     except Exception as error:  # a damaged header fails in many ways
         raise BadInput(f"{path} is no .npy file of plain numbers ({describe(error)})") from None
 

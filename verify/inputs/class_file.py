@@ -5,6 +5,8 @@ from pathlib import Path
 import msgspec
 
 from clusterproof.algorithms import BadInput, Instance
+from clusterproof.algorithms.errors import PastLimit
+from clusterproof.algorithms.instance import MOST_POINTS
 from clusterproof.verify.inputs.text import read_text
 
 
@@ -13,13 +15,22 @@ class _ClassFile(msgspec.Struct):
     targets: list[list[list[int]]]
 
 
+class _Size(msgspec.Struct):
+    points: int
+
+
 def is_class_file(name: object) -> bool:
     return isinstance(name, str | Path) and str(name).lower().endswith(".json")
 
 
 def read_class_file(path: Path) -> Instance:
+    text = read_text(path)
     try:
-        content = msgspec.json.decode(read_text(path), type=_ClassFile, strict=False)
+        # The targets take many times their size in the file, so the limit comes first.
+        points = msgspec.json.decode(text, type=_Size, strict=False).points
+        if points > MOST_POINTS:
+            raise PastLimit(f"{path} has {points:,} points, past the limit of {MOST_POINTS:,}")
+        content = msgspec.json.decode(text, type=_ClassFile, strict=False)
     except (msgspec.DecodeError, RecursionError) as error:
         shape = '{"points": 3, "targets": [[[0], [1, 2]], ...]}'
         raise BadInput(f"{path} is not a class file such as {shape}: {error}") from None

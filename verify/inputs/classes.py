@@ -12,7 +12,7 @@ from clusterproof.verify.catalog import BINARY_CLASSES, CLASSES
 from clusterproof.verify.inputs.class_file import is_class_file, read_class_file
 from clusterproof.verify.inputs.code import blamed, call, keywords
 from clusterproof.verify.inputs.parameters import cells, plain, restored, spelled
-from clusterproof.verify.inputs.table import read_table
+from clusterproof.verify.inputs.table import is_table, limit_for_class, read_table
 
 LISTED = "listed targets"
 """The source of an instance that was passed as a live object."""
@@ -103,11 +103,12 @@ def families(
     id_column: str | None = None,
     columns: Sequence[str] | None = None,
 ) -> list[Family]:
-    """The cells of a sweep, smallest first. `data` is rows, or the path of a data file."""
+    """The cells of a sweep, smallest first. `data` is rows, a DataFrame or a file's path."""
     notes: tuple[str, ...] = ()
-    if isinstance(data, str | Path):
-        binary = Family(source).name in BINARY_CLASSES
-        table = read_table(Path(data), id_column=id_column, columns=columns, binary=binary)
+    if is_table(data):
+        name = Family(source).name
+        binary, limit = name in BINARY_CLASSES, limit_for_class(name)
+        table = read_table(data, id_column=id_column, columns=columns, binary=binary, limit=limit)
         data, notes = table.rows, (table.summary,)
     elif id_column is not None or columns is not None:
         raise BadInput("--id-column and --columns need a data file")

@@ -1,8 +1,9 @@
 """Starting from the user's own rows."""
 
 import numpy as np
+import pandas as pd
 import pytest
-from sklearn.cluster import DBSCAN
+from sklearn.cluster import DBSCAN, AgglomerativeClustering
 from sklearn.datasets import make_blobs
 from sklearn.metrics import pairwise_distances
 
@@ -122,3 +123,37 @@ def test_shrinking_keeps_a_row_that_was_named():
         x = make_blobs(60, centers=3, random_state=seed)[0]
         witness = one(DBSCAN(eps=0.9, min_samples=3), "scale-invariance", data=x).witness
         assert set(witness.ids) & set(witness.whole_file.moved)
+
+
+@pytest.mark.parametrize(
+    ("function", "options", "content"),
+    [
+        ("single-linkage", {"k": 2}, "shop,2019,2020\nash,1,1\nbirch,2,1\ncedar,3,1\nelm,4,1\n"),
+        ("single-linkage", {"k": 2}, "0,1\n101.0,1.0\n102.0,1.0\n103.0,1.0\n104.0,1.0\n"),
+        (AgglomerativeClustering(2), {}, "CustomerID,spend\n1,0\n2,2\n3,1\n"),
+    ],
+)
+def test_a_header_or_an_id_does_not_hide_a_tie(tmp_path, function, options, content):
+    (tmp_path / "x.csv").write_text(content)
+    result = one(function, "permutation-invariance", data=tmp_path / "x.csv", **options)
+    assert result.verdict == "refuted"
+
+
+def test_a_data_frame_gives_its_index_as_ids():
+    frame = pd.DataFrame({"x": [0, 2, 1], "target": [0, 1, 1]}, index=[101, 102, 103])
+    data = read_data(frame, None, None)
+    assert (data.ids, data.values.tolist()) == (("101", "102", "103"), [[0], [2], [1]])
+    assert read_data(frame["x"], None, None).ids == data.ids
+    assert read_data(frame, None, ["target"]).values.tolist() == [[0], [1], [1]]
+    assert read_data(pd.DataFrame([[0, 1], [5, 7]]), None, None).ids == ("0", "1")
+    with pytest.raises(BadInput, match="row 102, column x is empty"):
+        read_data(frame.replace(2, np.nan), None, None)
+
+
+@pytest.mark.parametrize("dtype", ["float32", "float64"])
+def test_the_precision_is_noted(tmp_path, dtype):
+    x = np.array([0.1, 10001, 10009], dtype)
+    np.save(tmp_path / "x.npy", x)
+    for source in x, tmp_path / "x.npy", pd.DataFrame({"id": [4, 5, 6], "x": x, "class": 1}):
+        data = read_data(source, None, None)
+        assert (data.dtype, data.values[:, 0].tolist()) == (dtype, x.tolist())

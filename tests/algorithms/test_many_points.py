@@ -1,0 +1,46 @@
+"""The short cuts for many points agree with the plain definitions."""
+
+import random
+
+import pytest
+
+from clusterproof.algorithms.classes import conjunctions, disjunctions
+from clusterproof.algorithms.classes.cube import CubeClass, variables
+from clusterproof.algorithms.partitions import all_partitions, bits, from_labels, members
+from clusterproof.algorithms.version_space import Purity
+
+
+def test_wide_bit_sets():
+    elements = [3, 9000, 0, 4096, 4095, 9000, 70_001]
+    assert bits(iter(elements)) == sum(1 << x for x in set(elements))
+    assert members(bits(elements)) == tuple(sorted(set(elements)))
+
+
+def test_purity_among_many_points():
+    targets = [from_labels(x // size for x in range(600)) for size in (600, 300, 100, 1)]
+    purity = Purity(targets)
+    for points in [310, 320, 399], [300, 301, 599], [0, 1, 599], [599], []:
+        pure = [i for i, t in enumerate(targets) if any(set(points) <= set(c) for c in t)]
+        assert purity[bits(points)] == bits(pure)
+
+
+@pytest.mark.parametrize("module", [conjunctions, disjunctions])
+@pytest.mark.parametrize("extended", [False, True])
+def test_repeated_rows_have_the_targets_that_the_definition_gives(module, extended):
+    draw, found = random.Random(0), 0
+    for _ in range(60):
+        distinct = [tuple(draw.choices((0, 1), k=3)) for _ in range(4)]
+        rows, k, literals = (
+            tuple(draw.choices(distinct, k=6)),
+            draw.randint(1, 3),
+            draw.random() < 0.5,
+        )
+        columns, partitions = variables(rows, literals), list(all_partitions(6, range(k, k + 1)))
+        wanted = [p for p in partitions if module._viable(columns, 63, extended, [*map(bits, p)])]
+        instance = CubeClass("", module._viable, k, extended, literals).on(rows)
+        assert (list(instance.targets) if instance else []) == wanted
+        if instance:
+            found += 1
+            assert [p for p in partitions if p in instance.targets] == wanted
+            assert instance.targets.draw(draw.randrange) in wanted
+    assert found > 10

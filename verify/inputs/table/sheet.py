@@ -1,0 +1,61 @@
+"""A table before and after its columns are understood."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+from numpy.typing import NDArray
+
+from clusterproof.verify.inputs.table.words import Number, number
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+
+class Unclear(Exception):
+    """The table cannot be read in just one way."""
+
+
+@dataclass(frozen=True, eq=False)
+class Sheet:
+    """Cells as their source holds them. Columns are known by position; `names` may be missing."""
+
+    cells: "DataFrame"
+    names: list[str] | None
+    lines: Sequence[int] | None = None
+    """For each row, its line in the file."""
+    index: tuple[str, ...] | None = None
+    """The ids that a DataFrame's index gives."""
+    nominal: frozenset[int] = frozenset()
+    """The columns that are declared to hold categories."""
+    remarks: tuple[str, ...] = ()
+
+    def place(self, row: int) -> str:
+        if self.lines is not None:
+            return f"line {self.lines[row]}"
+        return f"row {self.index[row] if self.index else row}"
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    """Rows of numbers, with their ids if they have any, and a sentence on what was read."""
+
+    values: NDArray[Any]
+    cells: "DataFrame"
+    ids: tuple[str, ...] | None
+    columns: tuple[str, ...]
+    summary: str
+
+    @property
+    def rows(self) -> tuple[tuple[Number, ...], ...]:
+        """The values as Python's numbers. Whole ones are integers, with every digit kept."""
+
+        def exact(value: float, i: int, j: int) -> Number:
+            if abs(value) >= 2**53:
+                return number(str(self.cells.iloc[i, j])) or value
+            return int(value) if value.is_integer() else value
+
+        return tuple(
+            tuple([exact(value, i, j) for j, value in enumerate(row)])
+            for i, row in enumerate(self.values.tolist())
+        )
