@@ -127,6 +127,12 @@ def test_decimal_commas(read):
         ("0\n1,0\n4,3,0\n", {"binary": False}, "line 1, column 2 is empty"),
         ("1\n.5,1\n.2,.3,1\n", {"binary": False, "triangle": True}, "could be its diagonal"),
         ('a,b\n"1,0\n0,1\n', {}, "line 2 opens a quotation mark"),
+        ("x;y\n1.200;2\n75;4\n", {"binary": False}, "line 2 holds 1.200"),
+        ("x,y\n#DIV/0!,2\n3,4\n5,1\n", {"binary": False}, "line 2, column x holds '#DIV"),
+        ("x,y\n,2.5\n3,4\n5,1\n", {"binary": False}, "line 2, column x is empty"),
+        (",2.5\n3,4\n5,1\n", {"binary": False}, "line 1, column 1 is empty"),
+        ("x,y\n-,-\n3,4\n5,1\n", {"binary": False}, "line 2, column x holds '-'"),
+        ("id,x,y\n", {}, "no rows of numbers"),
         ("1,7\n2,5\n3,9\n4,2\n", {"binary": False}, "could be ids or data"),
     ],
 )
@@ -154,6 +160,7 @@ POINTS = ((1, 7), (2, 4), (6, 1))
         ("x,y\n1,7\n2,4\n6,1\nTotal,12\n", "left out line 5, a total"),
         ("x,y,sex\n1,7,F\n2,4,M\n6,1,F\n", "left out column sex"),
         (",id,x,y,store_id\n0,5,1,7,3\n1,8,2,4,3\n2,9,6,1,4\n", "1, store_id (more ids)"),
+        ("x,y,\n1,7,a\n2,4,b\n6,1,c\n", "columns x, y; ids from column 3"),
         ("acid,grid\n1,7\n2,4\n6,1\n", "columns acid, grid."),
         *(
             (f"{name},x,y\n11,1,7\n35,2,4\n20,6,1\n", f"ids from column {name}")

@@ -96,7 +96,7 @@ def table_of(
         ids = None
     row_ids = tuple(ids.texts) if ids else None if no_ids else sheet.index
     remarks = [f"ids from column {ids.title}"] if ids else []
-    remarks += ["ids from the index"] * bool(row_ids and not ids and not sheet.remarks)
+    remarks += ["ids from the index"] * bool(row_ids and not ids and sheet.names != list(row_ids))
 
     left_out: dict[str, list[str]] = {}
     points = set(row_ids or ())
@@ -171,18 +171,24 @@ def _find(title: str, columns: list[Column]) -> Column:
 
 
 def _refuse_thousands(data: list[Column], sheet: Sheet) -> None:
-    """1,500 has a decimal comma only if a cell such as 2,5 shows it; and then 1.500 is in doubt."""
+    """Refuse 1,500 and 1.500, unless other cells show that the mark is for decimals."""
     commas = [t for c in data for t, value in c.readings.items() if "," in t and value is not None]
-    if not commas:
-        return
-    mark = "," if all(map(_THOUSANDS.fullmatch, commas)) else "."
     for column in data:
-        for row, text in enumerate(column.texts):
-            if mark in text and _THOUSANDS.fullmatch(text):
-                raise Unclear(
-                    f"{sheet.place(row)} holds {text}, where the mark could be for decimals or "
-                    "thousands; write numbers with a decimal point and no other mark"
-                )
+        doubtful = {text for text in column.readings if _THOUSANDS.fullmatch(text)}
+        if not commas:
+            # A program that writes 1.500 for decimals would not write a bare 75 beside it.
+            others = column.readings.keys() - doubtful
+            padded = sheet.separator == ";" or any(text.endswith("0") for text in doubtful)
+            if not (padded and others and all(text.lstrip("-").isdecimal() for text in others)):
+                continue
+        elif not all(map(_THOUSANDS.fullmatch, commas)):
+            doubtful = {text for text in doubtful if "." in text}
+        if doubtful:
+            row = next(i for i, text in enumerate(column.texts) if text in doubtful)
+            raise Unclear(
+                f"{sheet.place(row)} holds {column.texts[row]}, where the mark could be for "
+                "decimals or thousands; write 1500 or 1.5"
+            )
 
 
 def _values(column: Column, sheet: Sheet, binary: bool) -> NDArray[np.float64]:

@@ -66,7 +66,7 @@ def read_csv(file: TextIO, name: str, limit: Limit, binary: bool, triangle: bool
     usual = max(len(names or ()), max(multimode(map(len, top[first:]))))
     _refuse_long_rows(frame, usual, places)
     names = names and [*names, *[""] * (usual - len(names))]
-    return Sheet(frame.iloc[:, :usual], names, places, remarks=tuple(remarks))
+    return Sheet(frame.iloc[:, :usual], names, places, separator=separator, remarks=tuple(remarks))
 
 
 def _head(lines: Iterator[tuple[int, str]]) -> list[tuple[int, str]]:

@@ -28,7 +28,9 @@ def layout_of(lines: list[Cells], numbers: list[int], count: int, binary: bool) 
     line, below = lines[first], lines[first + 1 :]
     headers = {i: names for i in range(first) if (names := as_header(lines[i], lines[first:]))}
     # Under a line of words, only a name for the ids or years make a header of a line of numbers.
-    if below and (not headers or _are_years(line, below) or _has_id_name(line, below)):
+    if below and (
+        not headers or _are_years(line, below) or (line[0] and _has_id_name(line, below))
+    ):
         verdict = _is_header_of_numbers(line, below, count - first - 1, binary)
         if verdict:
             return Layout(first + 1, first, as_header(line, below) or line)
@@ -46,10 +48,14 @@ def layout_of(lines: list[Cells], numbers: list[int], count: int, binary: bool) 
 
 def as_header(line: Cells, rows: list[Cells]) -> Cells | None:
     """The names that a line gives to the columns of these rows, unless it is too short."""
-    width, firsts = max(map(len, rows)), [row[0] for row in rows]
-    if len(line) == width - 1 > 1 and len(set(firsts)) == len(rows) and line[0]:
-        has_row_names = all(number(cell) is None or cell.isdecimal() for cell in firsts)
-        if has_row_names and (is_staircase(rows) or mode(map(len, rows)) == width):
+    width = max(map(len, rows))
+    if len(line) == width - 1 > 1 and line[0]:
+        ends_in_ids = number(rows[0][0]) is not None and number(rows[0][-1]) is None
+        if (
+            _starts_with_ids(rows)
+            and not ends_in_ids
+            and (is_staircase(rows) or mode(map(len, rows)) == width)
+        ):
             return ["", *line]  # R leaves the column of row names out of the header
     filled = mode(sum(map(bool, row)) for row in rows)
     return line if 2 * (sum(map(bool, line)) + (line[0] == "" and filled > 1)) > filled else None
@@ -60,10 +66,16 @@ def is_staircase(rows: list[Cells]) -> bool:
     return len(rows) > 1 and all(len(b) == len(a) + 1 for a, b in pairwise(rows))
 
 
+def _starts_with_ids(rows: list[Cells]) -> bool:
+    """Whether the first cells are distinct, and are words or whole numbers."""
+    firsts = {row[0] for row in rows} - {""}
+    return len(firsts) == len(rows) and all(c.isdecimal() or number(c) is None for c in firsts)
+
+
 def _is_row(lines: list[Cells]) -> bool:
     """Whether the first of these lines holds values, rather than a title or names."""
     line, last = lines[0], lines[-1]
-    if _is_words(line, last):
+    if _is_words(line, last if lines[1:] else []):
         return False
     if all(number(cell) is not None or cell.lower() in MISSING for cell in line):
         return True
@@ -94,6 +106,8 @@ def _is_header_of_numbers(line: Cells, below: list[Cells], rows: int, binary: bo
     names = line[labelled:]
     if len(set(names)) < len(names) or is_staircase([line, *below]):
         return False
+    if labelled and line[0].lower() in MISSING and not _starts_with_ids(below):
+        return False  # it is a row with a gap
     if labelled and (names[: len(below)] == [row[0] for row in below] or _has_id_name(line, below)):
         return True
     if _are_years(line, below):
@@ -122,7 +136,10 @@ def _is_header_of_numbers(line: Cells, below: list[Cells], rows: int, binary: bo
 
 
 def _has_id_name(line: Cells, below: list[Cells]) -> bool:
-    return number(line[0]) is None and may_name_ids(line[0]) and bool(line[0] or below[0][0])
+    """Whether the line starts with a name for ids, or with an empty corner above words."""
+    if line[0].lower() in MISSING:
+        return not line[0] and all(row[0] and number(row[0]) is None for row in below)
+    return number(line[0]) is None and may_name_ids(line[0])
 
 
 def _is_year(cell: str) -> bool:

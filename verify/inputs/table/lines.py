@@ -10,9 +10,16 @@ from clusterproof.verify.inputs.table.sheet import Unclear
 
 MOST_CHARACTERS = 2**22
 
-# `#,x,y` is a header and `#1,0,1` a row. A rule such as |---|---| is as good as blank.
 _SKIPPED = re.compile(
-    r"""[\s,;|"\x1a]*$|[\s|:+=]*---[\s|:+=-]*$|\s*(?P<comment>[#%](?!\d|\w*[,;\t|])|```)"""
+    r"""
+      [\s,;|"\x1a]*$                # no cell holds anything
+    | [\s|:+=]*---[\s|:+=-]*$       # a rule, such as |---|---|
+    | \s*(?P<comment>```|[#%](?!    # a comment, but not
+        \d | [^\s,;|]*[,;\t|]       # an id such as #1, or a header such as #,x,y
+        | N/A | [A-Z/0]+[!?]        # or a spreadsheet's error
+      ))
+    """,
+    re.VERBOSE,
 )
 _OPEN_QUOTE = re.compile(r'(^|[,;\t|] ?)"[^"]*$')
 

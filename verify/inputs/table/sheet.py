@@ -28,6 +28,7 @@ class Sheet:
     """The ids that a DataFrame's index gives."""
     nominal: frozenset[int] = frozenset()
     """The columns that are declared to hold categories."""
+    separator: str | None = None
     remarks: tuple[str, ...] = ()
 
     def place(self, row: int) -> str:
