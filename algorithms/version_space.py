@@ -38,6 +38,12 @@ class Purity(dict[int, int]):
         self.everything = (1 << len(self.targets)) - 1
         self.labels = _label_matrix(self.targets)
 
+    def together(self, x: int, y: int) -> int:
+        """The targets that put two points in one cluster."""
+        if max(x, y) < _MOST_FOR_PAIRS:
+            return self[1 << x | 1 << y]
+        return packed(self.labels[x] == self.labels[y])
+
     def __missing__(self, points: int) -> int:
         listed = members(points)
         if len(listed) == 2:

@@ -23,6 +23,7 @@ SEARCHES = [
     "worst-case cluster-conjunction conjunctions k=2",
     "worst-case disjoint-conjunction conjunctions k=2",
     "worst-case halving disjunctions k=2",
+    "worst-case generic disjunctions k=2",
     "optimal disjunctions k=2",
 ]
 # Both disjunctions and conjunctions of these four variables partition the rows.

@@ -8,7 +8,6 @@ from clusterproof.algorithms.errors import BadInput
 from clusterproof.algorithms.instance import Instance
 from clusterproof.algorithms.learners.consistent import VersionSpaceLearner
 from clusterproof.algorithms.model import Proposal
-from clusterproof.algorithms.partitions import Cluster
 from clusterproof.algorithms.version_space import Purity
 
 
@@ -29,21 +28,23 @@ def interesting_clustering(
     size, p, q = space.bit_count(), alpha.numerator, alpha.denominator
     some, most = -(-p * size // q), -(-(q - p) * size // q)
     # Each bucket is held with the targets that it is consistent with.
-    buckets: list[tuple[Cluster, int]] = [((), space)] * k
+    buckets: list[tuple[list[int], int]] = [([], space) for _ in range(k)]
     output = []
     for x in order:
         for i, (bucket, consistent) in enumerate(buckets):
             if bucket:
-                consistent &= purity[1 << bucket[0] | 1 << x]
+                consistent &= purity.together(bucket[0], x)
             if consistent.bit_count() >= some:  # step 1(a)
-                buckets[i] = (*bucket, x), consistent
+                bucket.append(x)
+                buckets[i] = bucket, consistent
                 break
         else:
             raise HaltedWithFailure(f"no bucket can take point {x}")
         if consistent.bit_count() < most:  # step 1(b)
             output.append(buckets.pop(i)[0])
-            buckets.append(((), space))
-    return (*output, *(bucket for bucket, _ in buckets if bucket))  # step 2
+            buckets.append(([], space))
+    output += (bucket for bucket, _ in buckets if bucket)  # step 2
+    return tuple(map(tuple, output))
 
 
 class Generic(VersionSpaceLearner):

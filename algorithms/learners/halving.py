@@ -2,7 +2,6 @@
 
 from clusterproof.algorithms.learners.consistent import VersionSpaceLearner
 from clusterproof.algorithms.model import Proposal
-from clusterproof.algorithms.partitions import Cluster
 
 
 class Halving(VersionSpaceLearner):
@@ -15,13 +14,14 @@ class Halving(VersionSpaceLearner):
     def clustering(self, space: int) -> Proposal:
         size = space.bit_count()
         # A union that fails still fails once it has grown, so one pass is enough.
-        clusters: list[tuple[Cluster, int]] = []
+        clusters: list[tuple[list[int], int]] = []
         for x in range(self.instance.m):
             for i, (cluster, pure) in enumerate(clusters):
-                pure &= self.purity[1 << cluster[0] | 1 << x]
+                pure &= self.purity.together(cluster[0], x)
                 if 2 * pure.bit_count() > size:
-                    clusters[i] = (*cluster, x), pure
+                    cluster.append(x)
+                    clusters[i] = cluster, pure
                     break
             else:
-                clusters.append(((x,), space))
-        return tuple(cluster for cluster, _ in clusters)
+                clusters.append(([x], space))
+        return tuple(tuple(cluster) for cluster, _ in clusters)

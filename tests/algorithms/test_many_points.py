@@ -22,6 +22,7 @@ def test_purity_among_many_points():
     for points in [310, 320, 399], [300, 301, 599], [0, 1, 599], [599], []:
         pure = [i for i, t in enumerate(targets) if any(set(points) <= set(c) for c in t)]
         assert purity[bits(points)] == bits(pure)
+    assert [purity.together(x, 299) for x in (0, 200, 299, 300)] == [0b11, 0b111, 0b1111, 0b1]
 
 
 @pytest.mark.parametrize("module", [conjunctions, disjunctions])

@@ -5,18 +5,20 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from math import comb, isqrt
 from pathlib import Path
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 
 from clusterproof.algorithms.errors import BadInput, PastLimit
 from clusterproof.reports.records.violation import Form
 from clusterproof.verify.axioms.domains import Array, distances_of, flaw, in_domain
-from clusterproof.verify.axioms.subject import Subject
 from clusterproof.verify.inputs.code import describe
 from clusterproof.verify.inputs.places import located
 from clusterproof.verify.inputs.table import Limit, Table, is_table, read_table
 from clusterproof.verify.inputs.text import open_bytes
+
+if TYPE_CHECKING:
+    from clusterproof.verify.axioms.subject import Subject
 
 MOST_ROWS = 5000
 _LIMIT = Limit(rows=MOST_ROWS)
@@ -82,7 +84,7 @@ def _real_numbers(name: str) -> Iterator[None]:
         raise BadInput(f"{name} is no table of real numbers ({describe(error)})") from None
 
 
-def prepared(data: Data, subject: Subject, stated: Form | None) -> Data:
+def prepared(data: Data, subject: "Subject", stated: Form | None) -> Data:
     """The data as the function takes them. `stated` is what the user says that they are."""
     x = data.values
     square = x.shape[0] == x.shape[1]

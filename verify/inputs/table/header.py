@@ -150,7 +150,8 @@ def _are_years(line: Cells, below: list[Cells]) -> bool:
     """Whether all the numbers of a line are years, above numbers that are nothing like years."""
     places = [j for j, cell in enumerate(line) if number(cell) is not None]
     under = (number(row[j]) or 0 for row in below for j in places if j < len(row))
-    return all(_is_year(line[j]) for j in places) and not any(1000 <= x <= 3000 for x in under)
+    years = bool(places) and all(_is_year(line[j]) for j in places)
+    return years and not any(1000 <= x <= 3000 for x in under)
 
 
 def _have_one_number(below: list[Cells]) -> bool:
