@@ -17,6 +17,8 @@ from clusterproof.algorithms.partitions import (
     from_labels,
     is_partition,
     labels_of,
+    least,
+    members,
 )
 
 MOST_CLUSTERS = 1024
@@ -166,6 +168,39 @@ class Viable(Targets):
 
     def draw(self, pick: Pick) -> Partition:
         return next(all_partitions(self.m, self.counts, self.viable, partial(rotated, pick)))
+
+
+class Propagated(Viable):
+    """The same partitions in the same order, in steps that each place many points.
+
+    `forced(blocks)` adds to each block the free points that every target puts there.
+    """
+
+    def __init__(self, targets: Viable, forced: Callable[[Sequence[int]], Sequence[int]]) -> None:
+        super().__init__(targets.m, targets.counts, targets.viable)
+        self.forced = forced
+
+    def __iter__(self) -> Iterator[Partition]:
+        return self._search(range)
+
+    def draw(self, pick: Pick) -> Partition:
+        return next(self._search(partial(rotated, pick)))
+
+    def _search(self, order: Callable[[int], Iterable[int]]) -> Iterator[Partition]:
+        stack: list[Sequence[int]] = [()]
+        while stack:
+            blocks = stack.pop()
+            free = (1 << self.m) - 1 - sum(blocks)
+            if len(blocks) + free.bit_count() < self.counts[0] or not self.viable(blocks):
+                continue
+            if not free:
+                yield tuple(map(members, blocks))
+            elif (grown := tuple(self.forced(blocks))) != blocks:
+                stack.append(grown)
+            else:
+                for i in reversed([*order(min(len(blocks) + 1, self.counts[-1]))]):
+                    block = blocks[i] if i < len(blocks) else 0
+                    stack.append((*blocks[:i], block | 1 << least(free), *blocks[i + 1 :]))
 
 
 class Repeated(Targets):

@@ -1,6 +1,7 @@
 """Conjunctions over {0,1}^n (Section 4)."""
 
 from collections.abc import Iterable, Sequence
+from functools import partial
 
 from clusterproof.algorithms.classes.cube import CubeClass
 from clusterproof.algorithms.instance import Instance
@@ -15,16 +16,20 @@ def conjunctions(
     literals: bool = False,
 ) -> Iterable[Instance]:
     """Each cluster holds the rows that satisfy a conjunction; if extended, all but one do."""
-    return CubeClass("conjunctions", _viable, k, extended, literals).instances(n, data)
+    return CubeClass("conjunctions", _viable, k, extended, literals, _forced).instances(n, data)
 
 
 def _viable(columns: Sequence[int], points: int, extended: bool, blocks: Sequence[int]) -> bool:
-    def closure(block: int) -> int:
-        """The points that satisfy every variable that the whole block does."""
-        satisfying = points
-        for column in columns:
-            if column & block == block:
-                satisfying &= column
-        return satisfying
+    return closed(partial(_closure, columns, points), blocks, extended)
 
-    return closed(closure, blocks, extended)
+
+def _forced(columns: Sequence[int], points: int, blocks: Sequence[int]) -> list[int]:
+    return [_closure(columns, points, block) for block in blocks]
+
+
+def _closure(columns: Sequence[int], points: int, block: int) -> int:
+    """The points that satisfy every variable that the whole block does."""
+    for column in columns:
+        if column & block == block:
+            points &= column
+    return points

@@ -8,13 +8,21 @@ from itertools import combinations, islice, product
 from clusterproof.algorithms.errors import BadInput, Impossible, PastLimit, flag, whole
 from clusterproof.algorithms.instance import Instance
 from clusterproof.algorithms.partitions import bits
-from clusterproof.algorithms.targets import Pick, Repeated, Targets, Viable, cluster_counts
+from clusterproof.algorithms.targets import (
+    Pick,
+    Propagated,
+    Repeated,
+    Targets,
+    Viable,
+    cluster_counts,
+)
 
 Rows = tuple[tuple[int, ...], ...]
 
 MOST_VARIABLES = 1024
 MOST_ENUMERATED = 4
 """The largest n at which every data set is listed. There are 2^(2^n) of them."""
+_MOST_ONE_BY_ONE = 64
 
 
 def variables(rows: Rows, literals: bool) -> tuple[int, ...]:
@@ -34,7 +42,8 @@ class CubeClass:
     """A class over {0,1}^n, on given rows or on every data set.
 
     `viable(columns, points, extended, blocks)` is its test for `Viable`, where the columns are
-    the `variables` and `points` is the bit set of all points.
+    the `variables` and `points` is the bit set of all points. `forced(columns, points, blocks)`
+    is its rule for `Propagated`, which holds where there is no default cluster.
     """
 
     name: str
@@ -42,6 +51,7 @@ class CubeClass:
     k: int
     extended: bool
     literals: bool
+    forced: Callable[[Sequence[int], int, Sequence[int]], Sequence[int]] | None = None
 
     def instances(self, n: int | None, data: Sequence[Sequence[int]] | None) -> Iterable[Instance]:
         whole("k", self.k)
@@ -62,7 +72,10 @@ class CubeClass:
         m, distinct = len(rows), tuple(dict.fromkeys(rows))
         columns, points = variables(distinct, self.literals), (1 << len(distinct)) - 1
         test = partial(self.viable, columns, points, self.extended)
-        targets: Targets = Viable(len(distinct), cluster_counts(self.k, None, m), test)
+        viable = Viable(len(distinct), cluster_counts(self.k, None, m), test)
+        targets: Targets = viable
+        if self.forced and not self.extended and len(distinct) > _MOST_ONE_BY_ONE:
+            targets = Propagated(viable, partial(self.forced, columns, points))
         if next(iter(targets), None) is None:
             return None
         if len(distinct) < m:

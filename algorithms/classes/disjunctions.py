@@ -1,6 +1,8 @@
 """Disjunctions over {0,1}^n (Section 4)."""
 
 from collections.abc import Iterable, Sequence
+from functools import reduce
+from operator import or_
 
 from clusterproof.algorithms.classes.cube import CubeClass
 from clusterproof.algorithms.instance import Instance
@@ -14,7 +16,7 @@ def disjunctions(
     literals: bool = False,
 ) -> Iterable[Instance]:
     """Each cluster holds the rows that satisfy a disjunction; if extended, all but one do."""
-    return CubeClass("disjunctions", _viable, k, extended, literals).instances(n, data)
+    return CubeClass("disjunctions", _viable, k, extended, literals, _forced).instances(n, data)
 
 
 def _viable(columns: Sequence[int], points: int, extended: bool, blocks: Sequence[int]) -> bool:
@@ -31,3 +33,16 @@ def _viable(columns: Sequence[int], points: int, extended: bool, blocks: Sequenc
         return False
     # The default cluster must take every such point, so none of their variables is relevant.
     return sum(1 for block in blocks if block & unexplained) <= 1
+
+
+def _forced(columns: Sequence[int], points: int, blocks: Sequence[int]) -> list[int]:
+    """A point needs a variable that stays inside its cluster, and often just one has any."""
+    placed = sum(blocks)
+    has_choice = reduce(or_, (column for column in columns if not column & placed), placed)
+    reaches, reached = [], 0
+    for block in blocks:
+        reach = reduce(or_, (c for c in columns if not c & (placed ^ block)), 0)
+        reaches.append(reach)
+        has_choice |= reach & reached
+        reached |= reach
+    return [block | reach & ~has_choice for block, reach in zip(blocks, reaches, strict=True)]

@@ -1,12 +1,14 @@
 """The short cuts for many points agree with the plain definitions."""
 
 import random
+from functools import partial
 
 import pytest
 
 from clusterproof.algorithms.classes import conjunctions, disjunctions
 from clusterproof.algorithms.classes.cube import CubeClass, variables
 from clusterproof.algorithms.partitions import all_partitions, bits, from_labels, members
+from clusterproof.algorithms.targets import Propagated, Viable
 from clusterproof.algorithms.version_space import Purity
 
 
@@ -45,3 +47,19 @@ def test_repeated_rows_have_the_targets_that_the_definition_gives(module, extend
             assert [p for p in partitions if p in instance.targets] == wanted
             assert instance.targets.draw(draw.randrange) in wanted
     assert found > 10
+
+
+@pytest.mark.parametrize("module", [conjunctions, disjunctions])
+def test_placing_many_points_at_once_finds_the_same_targets_in_order(module):
+    draw, found = random.Random(0), 0
+    for _ in range(600):
+        m, k, odds = draw.randint(4, 9), draw.randint(1, 4), draw.choice([0.2, 0.5, 0.8])
+        rows = tuple(tuple(int(draw.random() < odds) for _ in range(6)) for _ in range(m))
+        given = variables(rows, draw.random() < 0.3), 2**m - 1
+        plain = Viable(m, range(k, k + 1), partial(module._viable, *given, False))
+        propagated, wanted = Propagated(plain, partial(module._forced, *given)), list(iter(plain))
+        assert list(iter(propagated)) == wanted
+        if len(wanted) > 1:
+            found += 1
+            assert propagated.draw(draw.randrange) in wanted
+    assert found > 50
