@@ -99,6 +99,7 @@ def test_ids_that_look_like_data(read):
 
 
 def test_decimal_commas(read):
+    assert read("1,5 2,5\n3,5 4,25\n", binary=False).rows == ((1.5, 2.5), (3.5, 4.25))
     assert read("x;y\n1,5;2\n-3;4,25\n", binary=False).rows == ((1.5, 2), (-3, 4.25))
 
 
@@ -133,6 +134,10 @@ def test_decimal_commas(read):
         (",2.5\n3,4\n5,1\n", {"binary": False}, "line 1, column 1 is empty"),
         ("x,y\n-,-\n3,4\n5,1\n", {"binary": False}, "line 2, column x holds '-'"),
         ("id,x,y\n", {}, "no rows of numbers"),
+        ("km\n1,5\n2,25\n", {"binary": False}, "decimals or part two columns"),
+        ("shop,1,2,3\nash,5,2,9\nelm,7,1,1\n", {"binary": False}, "a header or a point"),
+        ("shop,10,20\na,1,2\nb,2,1\nc,3,3\n", {"binary": False}, "a header or a point"),
+        ("day,x\n" + "".join(f"{i},5\n" for i in range(10)), {"binary": False}, "day counts up"),
         ("1,7\n2,5\n3,9\n4,2\n", {"binary": False}, "could be ids or data"),
     ],
 )
@@ -161,6 +166,7 @@ POINTS = ((1, 7), (2, 4), (6, 1))
         ("x,y,sex\n1,7,F\n2,4,M\n6,1,F\n", "left out column sex"),
         (",id,x,y,store_id\n0,5,1,7,3\n1,8,2,4,3\n2,9,6,1,4\n", "1, store_id (more ids)"),
         ("x,y,\n1,7,a\n2,4,b\n6,1,c\n", "columns x, y; ids from column 3"),
+        ("0,1,label\n1,7,0\n2,4,0\n6,1,1\n", "columns 0, 1; left out column label"),
         ("acid,grid\n1,7\n2,4\n6,1\n", "columns acid, grid."),
         *(
             (f"{name},x,y\n11,1,7\n35,2,4\n20,6,1\n", f"ids from column {name}")

@@ -46,5 +46,5 @@ def read_table(
         from clusterproof.verify.inputs.table.columns import table_of
 
         return table_of(sheet, path.name if path else "the data", id_column, columns, binary)
-    except Unclear as error:
+    except (Unclear, OverflowError) as error:
         raise BadInput(f"{path or 'the data'}: {error}") from None

@@ -52,6 +52,8 @@ def read_csv(file: TextIO, name: str, limit: Limit, binary: bool, triangle: bool
         if len(words) == len(top[first]) and all(map(str.isidentifier, words)):
             names = as_header(words, top[first:])
             del comments[numbers[first] - 1]
+    if names is None and first and separator == "," and not binary:
+        _refuse_decimal_commas(top[first - 1], top[first:], numbers[first])
     titles = [numbers[i] for i in range(first) if i != layout.header]
     remarks = _left_out(sorted([*titles, *comments]))
     remarks += [f"left out line {last[0]}, a total"] * has_total
@@ -129,6 +131,19 @@ def _frame(lines: list[str], separator: str, width: int, top: list[Cells]) -> "D
     if len(frame) != len(lines):
         raise Unclear("its quotation marks do not pair up")
     return frame
+
+
+def _refuse_decimal_commas(above: Cells, rows: list[Cells], line: int) -> None:
+    """One name above 1,5 may head a column of decimals, or be a title above two columns."""
+    pairs = all(
+        len(row) <= 2 and "." not in "".join(row) and number(",".join(row)) is not None
+        for row in rows
+    )
+    if pairs and len(above) == 1 and above[0].isidentifier():
+        raise Unclear(
+            f"from line {line}, a comma could mark decimals or part two columns; "
+            "write decimal points, or name both columns"
+        )
 
 
 def _refuse_long_rows(frame: "DataFrame", usual: int, lines: list[int]) -> None:

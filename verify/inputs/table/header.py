@@ -5,7 +5,15 @@ from itertools import pairwise
 from statistics import mode
 
 from clusterproof.verify.inputs.table.sheet import Unclear
-from clusterproof.verify.inputs.table.words import MISSING, TRUTH, counts_up, may_name_ids, number
+from clusterproof.verify.inputs.table.words import (
+    MISSING,
+    TRUTH,
+    counts_up,
+    may_name_ids,
+    names_ids,
+    names_labels,
+    number,
+)
 
 Cells = list[str]
 """The cells of a line, up to its last that is not empty."""
@@ -114,6 +122,9 @@ def _is_header_of_numbers(line: Cells, below: list[Cells], rows: int, binary: bo
         return (
             True if binary or sum(map(_is_year, line)) > 1 or not _have_one_number(below) else None
         )
+    # A DataFrame with numbered columns, to which one of labels or ids was added.
+    if line[-1].isidentifier() and (names_labels(line[-1]) or names_ids(line[-1])):
+        return counts_up(names[:-1])
     cells = [cell for row in below for cell in row[labelled:]]
     if counts_up(names) and (not labelled or not line[0] or len(names) > 2):
         if (labelled and not line[0]) or (binary and len(names) > 1 and names != ["0", "1"]):
@@ -132,7 +143,10 @@ def _is_header_of_numbers(line: Cells, below: list[Cells], rows: int, binary: bo
         return len(names) > 2
     if all(map(_is_year, names)):
         return False if all(map(_is_year, cells)) else None
-    return None if len(names) > 2 and _is_far_from(names, cells) else False
+    if labelled and len(names) > 2 and counts_up(names):
+        return False if any(_rises_evenly(row[1:]) for row in below) else None
+    telling = len(names) > 2 or (labelled and len(below) > 2)
+    return None if telling and _is_far_from(names, cells) else False
 
 
 def _has_id_name(line: Cells, below: list[Cells]) -> bool:
