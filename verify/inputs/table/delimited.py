@@ -95,8 +95,8 @@ def _cells(line: str, separator: str) -> Cells:
     return cells
 
 
-def _merit(separator: str, lines: list[str]) -> tuple[bool, int]:
-    """The right separator leaves the most cells readable as numbers."""
+def _merit(separator: str, lines: list[str]) -> tuple[bool, int, int]:
+    """The right separator leaves the most cells readable as numbers, and the fewest others."""
     rows = [_cells(line[:1000], separator) for line in lines]
     found = [sum(number(cell) is not None for cell in row) for row in rows]
     # A semicolon or a tab beside numbers means that any commas are decimal marks.
@@ -104,7 +104,8 @@ def _merit(separator: str, lines: list[str]) -> tuple[bool, int]:
     mixes_with_spaces = separator == "\t" and any(
         re.search(r"\d +-?\d+\.\d", line[:1000]) for line in lines
     )
-    return separator in "\t;|" and 2 * divided >= len(rows) and not mixes_with_spaces, sum(found)
+    preferred = separator in "\t;|" and 2 * divided >= len(rows) and not mixes_with_spaces
+    return preferred, sum(found), -sum(map(len, rows))
 
 
 def _frame(lines: list[str], separator: str, width: int, top: list[Cells]) -> "DataFrame":
