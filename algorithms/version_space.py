@@ -9,6 +9,9 @@ from numpy.typing import NDArray
 from clusterproof.algorithms.model import Merge, Proposal, Request
 from clusterproof.algorithms.partitions import Partition, bits, members
 
+_MOST_FOR_PAIRS = 256
+"""Among more points, remembering pairs costs more than it saves: each key has a bit a point."""
+
 
 def packed(flags: NDArray[np.bool_]) -> int:
     """The bit set of the positions that are true."""
@@ -35,10 +38,18 @@ class Purity(dict[int, int]):
         self.everything = (1 << len(self.targets)) - 1
         self.labels = _label_matrix(self.targets)
 
+    def together(self, x: int, y: int) -> int:
+        """The targets that put two points in one cluster."""
+        if max(x, y) < _MOST_FOR_PAIRS:
+            return self[1 << x | 1 << y]
+        return packed(self.labels[x] == self.labels[y])
+
     def __missing__(self, points: int) -> int:
         listed = members(points)
         if len(listed) == 2:
             space = packed(self.labels[listed[0]] == self.labels[listed[1]])
+        elif len(listed) > 2 and points.bit_length() > _MOST_FOR_PAIRS:
+            space = packed((self.labels[list(listed)] == self.labels[listed[0]]).all(axis=0))
         else:
             space = self.everything
             for x, y in pairwise(listed):
