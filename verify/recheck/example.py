@@ -9,12 +9,12 @@ from clusterproof.verify.recheck.findings import Code, Finding, Wrong
 
 
 def recheck(result: Result, example: Example, code: Code) -> Iterator[Finding]:
+    if example.holds == (result.verdict == "refuted"):
+        raise Wrong(f"such an example does not make the verdict {result.verdict}")
     if example.predicate is None:
         yield Finding("not certified", "the example, which comes with no predicate to put it to")
         return
     name = example.predicate.rpartition(":")[2]
-    if example.holds == (result.verdict == "refuted"):
-        raise Wrong(f"such an example does not make the verdict {result.verdict}")
     predicate = code.resolve(example.predicate)
     with blamed(name):
         holds = bool(predicate(**restored(example.parts)))

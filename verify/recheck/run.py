@@ -14,6 +14,7 @@ from clusterproof.verify.inputs.classes import rebuild
 from clusterproof.verify.inputs.parameters import plain, restored
 from clusterproof.verify.inputs.players import build_user, players
 from clusterproof.verify.recheck.bounds import confirm_bound
+from clusterproof.verify.recheck.counts import confirm_counts
 from clusterproof.verify.recheck.findings import Code, Finding, Wrong
 from clusterproof.verify.recheck.replay import (
     Game,
@@ -54,6 +55,7 @@ def recheck(result: Result, run: Run, code: Code) -> Iterator[Finding]:
         yield Finding("confirmed", f"refuted: on this run of {run.learner}, {run.failure.message}")
         return
     yield Finding("confirmed", f"{run.learner} can be made to take at least {run.cost} {run.count}")
+    yield from confirm_counts(result, record, instance, source)
 
     if result.bound is not None:
         confirm_bound(result.bound, record, instance, settings, target)
@@ -84,7 +86,15 @@ def _match_result(result: Result, run: Run) -> None:
         raise Wrong("the run is for other parameters than the result")
     if result.count != run.count:
         raise Wrong(f"a run that counts {run.count} does not fit this result")
+    if result.upper is not None:
+        raise Wrong("a run gives no upper bound")
+    proposals = [step.proposal or [] for step in run.steps] + [run.final or []]
+    most = max(sum(map(bool, proposal)) for proposal in proposals)
+    if result.most_clusters is not None and result.most_clusters < most:
+        raise Wrong(f"the run has a proposal of {most} clusters, not {result.most_clusters}")
     if run.failure is not None:
+        if (result.value, result.lower, result.bound) != (None, None, None):
+            raise Wrong("the learner fails on this run, so it has no figures")
         if result.verdict != "refuted":
             raise Wrong(f"the learner fails on this run, yet the verdict is {result.verdict}")
         return

@@ -7,10 +7,12 @@ from pathlib import Path
 from clusterproof.algorithms import BadInput
 from clusterproof.reports.files import Unreadable, from_json
 from clusterproof.reports.records import Result, Results
-from clusterproof.reports.records.base import kind_of
+from clusterproof.reports.records.base import Record, kind_of
 from clusterproof.verify.inputs.code import load, load_file
 from clusterproof.verify.inputs.text import read_bytes
+from clusterproof.verify.recheck import summary
 from clusterproof.verify.recheck.findings import Code, Finding, NotAllowed, Wrong
+from clusterproof.verify.recheck.verdicts import confirm_verdict
 from clusterproof.verify.running import store
 from clusterproof.verify.running.budget import OutOfBudget
 
@@ -30,15 +32,12 @@ def open_saved(path: Path) -> Results:
 
 
 def recheck(path: Path, code: Sequence[str] = ()) -> Report:
-    """The findings on each result in a file, and on each of its parts that has evidence."""
+    """The findings on each result in a file, and on each of its parts."""
     for name in code:
         _ = load_file(Path(name)) if name.endswith(".py") else load(name)
-    report: Report = []
-    for whole in open_saved(path):
-        found = [(part, list(_findings(part, Code(code)))) for part in whole.walk()]
-        nothing = Finding("not certified", f"the verdict {whole.verdict}, which has no evidence")
-        report += [entry for entry in found if entry[1]] or [(whole, [nothing])]
-    return report
+    results = [(part, root) for root in open_saved(path) for part in root.walk()]
+    found = ((part, list(_findings(part, root, Code(code)))) for part, root in results)
+    return [(result, findings) for result, findings in found if findings]
 
 
 def exit_code(report: Report) -> int:
@@ -49,16 +48,33 @@ def exit_code(report: Report) -> int:
     return 0 if "confirmed" in statuses and "not run" not in statuses else 3
 
 
-def _findings(result: Result, code: Code) -> Iterator[Finding]:
-    for evidence in result.evidence:
-        if any(evidence in part.evidence for part in result.parts):
-            continue  # a summary repeats the witness of the part that decides it
-        try:
-            if result.verdict == "proved" and result.proof is None:
-                raise Wrong(f"a {kind_of(evidence)} proves nothing for all sizes")
-            checker = import_module(f"{__package__}.{kind_of(evidence)}")
-            yield from checker.recheck(result, evidence, code)
-        except (Wrong, BadInput) as error:
-            yield Finding("failed", str(error))
-        except (NotAllowed, OutOfBudget) as error:
-            yield Finding("not run", str(error))
+def _findings(result: Result, root: Result, code: Code) -> Iterator[Finding]:
+    # A summary repeats the witness of the part that decides it.
+    own = [e for e in result.evidence if not any(e in part.evidence for part in result.parts)]
+    for evidence in own:
+        yield from _caught(_of_evidence(result, evidence, code))
+    yield from _caught(_of_verdict(result, root))
+
+
+def _of_evidence(result: Result, evidence: Record, code: Code) -> Iterator[Finding]:
+    if result.verdict == "proved" and result.proof is None:
+        raise Wrong(f"a {kind_of(evidence)} proves nothing for all sizes")
+    checker = import_module(f"{__package__}.{kind_of(evidence)}")
+    yield from checker.recheck(result, evidence, code)
+
+
+def _of_verdict(result: Result, root: Result) -> Iterator[Finding]:
+    if result.parts:
+        yield from summary.recheck(result, root)
+    elif not result.evidence:
+        yield Finding("not certified", f"the verdict {result.verdict}, which has no evidence")
+    confirm_verdict(result)
+
+
+def _caught(findings: Iterator[Finding]) -> Iterator[Finding]:
+    try:
+        yield from findings
+    except (Wrong, BadInput) as error:
+        yield Finding("failed", str(error))
+    except (NotAllowed, OutOfBudget) as error:
+        yield Finding("not run", str(error))

@@ -34,6 +34,9 @@ def recheck(result: Result, strategy: Strategy, code: Code) -> Iterator[Finding]
     alone = source is None or not _has_others(record, source)
     if alone and (result.cases not in (None, size) or (result.lower or 0) > most):
         raise Wrong(f"the figures do not fit a strategy that takes {most} on {size} targets")
+    clusters = max(len(node.proposal) for node in strategy.nodes)
+    if result.most_clusters not in (None, clusters):
+        raise Wrong(f"the strategy proposes up to {clusters} clusters, not {result.most_clusters}")
     for name in ("value", "upper"):
         figure = getattr(result, name)
         if figure is not None and (figure < most or (alone and figure != most)):

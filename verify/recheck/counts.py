@@ -1,0 +1,51 @@
+"""Counting again the instances and the targets that an exact result says it covered."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import islice
+from typing import Any
+
+from clusterproof.algorithms import BadInput, Instance
+from clusterproof.reports.records import InstanceRecord, Result
+from clusterproof.verify.inputs.classes import LISTED, Family
+from clusterproof.verify.inputs.parameters import restored
+from clusterproof.verify.recheck.findings import Finding, Wrong
+
+_MOST_INSTANCES = 1000
+_MOST_TARGETS = 100_000
+
+
+def confirm_counts(
+    result: Result, record: InstanceRecord, instance: Instance, source: Any
+) -> Iterator[Finding]:
+    cases, instances = result.cases, result.instances or 1
+    if result.value is None or cases is None:
+        return
+    too_many = instances > _MOST_INSTANCES or (
+        cases > _MOST_TARGETS and (instances > 1 or instance.targets.known_size is None)
+    )
+    # A claim may show one listed instance for a whole family that it went through.
+    if too_many or (record.source == LISTED and cases > instance.targets.size):
+        yield Finding("not certified", "the number of cases, which rests on the search")
+    elif not any(
+        (len(found), sum(_size(each, cases) for each in found)) == (instances, cases)
+        for found in _candidates(record, instance, source, instances)
+    ):
+        raise Wrong(f"the class does not have {cases} targets in {instances} of its instances")
+
+
+def _candidates(
+    record: InstanceRecord, instance: Instance, source: Any, instances: int
+) -> Iterator[list[Instance]]:
+    """The stored rows are either the user's data, or one of the class's own data sets."""
+    if source is None or (instances == 1 and record.data_given):
+        yield [instance]
+        return
+    for data in [None, restored(record.data)] if record.data_given else [None]:
+        with suppress(BadInput):
+            family = Family(source, restored(record.parameters), data)
+            yield list(islice(family.instances(), instances + 1))
+
+
+def _size(instance: Instance, most: int) -> int:
+    return instance.targets.known_size or sum(1 for _ in islice(instance.targets, most + 1))

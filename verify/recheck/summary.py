@@ -1,0 +1,75 @@
+"""Confirming that a result says just what its parts say. This runs no code of the user's."""
+
+from collections.abc import Iterator
+
+from clusterproof.reports.records import Result, overall
+from clusterproof.reports.records.violation import Reach, Violation
+from clusterproof.verify.inputs.code import load
+from clusterproof.verify.recheck.findings import Finding, Wrong
+
+_BUILT_IN_CLAIMS = "clusterproof.verify.claims.checking:select"
+
+
+def recheck(whole: Result, root: Result) -> Iterator[Finding]:
+    """`root` is the result in the file that `whole` is, or is a part of."""
+    parts = whole.parts
+    oracles = {oracle for part in parts for oracle in part.oracle.split(", ")}
+    if whole.proof is None and set(whole.oracle.split(", ")) != oracles:
+        raise Wrong(f"the oracle is given as {whole.oracle}, which is not that of the parts")
+    counted = [part.cases for part in parts if part.cases is not None]
+    if whole.cases not in (None, sum(counted) if counted else None):
+        raise Wrong(f"the cases are given as {whole.cases}, but the parts have {sum(counted)}")
+    for name in ("upper", "instances", "most_clusters"):
+        if getattr(whole, name) is not None:
+            raise Wrong(f"the parts do not give the summary's {name}")
+    follows = overall(part.verdict for part in parts)
+    _match_figures(whole, _deciding(parts))
+    if whole.verdict == follows:
+        return
+    if all(parts):
+        # A proof outranks the searches beside it, and a claim may ask for more than they show.
+        other_value = whole.verdict == "refuted" and whole.expected is not None
+        if other_value or whole.verdict == "unknown" or whole.proof is not None:
+            return
+    if not _weighs_axioms(whole, root):
+        raise Wrong(f"the verdict is given as {whole.verdict}, but the parts make it {follows}")
+    yield Finding("not certified", "that the claim states just these verdicts of its parts")
+
+
+def _deciding(parts: list[Result]) -> Result | None:
+    """The part whose figures a summary shows: the first refuted, or else the largest value."""
+    if refuted := [part for part in parts if part.verdict == "refuted"]:
+        return refuted[0]
+    if not all(parts) or any(part.value is None for part in parts):
+        return None
+    return max(parts, key=lambda part: (part.value, -part.bound.most if part.bound else 0))
+
+
+def _match_figures(whole: Result, deciding: Result | None) -> None:
+    if whole.proof is not None:
+        deciding = whole.parts[0]  # the search that was run beside the proof
+    for name in ("value", "bound"):
+        if getattr(whole, name) != getattr(deciding, name, None):
+            raise Wrong(f"the summary's {name} is not that of the part that decides it")
+    shown = whole.parts if deciding is None else [deciding]
+    if whole.lower is not None and all(part.lower != whole.lower for part in shown):
+        raise Wrong(f"the lower bound is given as {whole.lower}, which the parts do not reach")
+    if whole.parameters and all(part.parameters != whole.parameters for part in shown):
+        raise Wrong("the summary is for other parameters than the part that decides it")
+    if whole.value is not None and all(part.count != whole.count for part in shown):
+        raise Wrong(f"the summary counts {whole.count}, and its parts do not")
+
+
+def _weighs_axioms(whole: Result, root: Result) -> bool:
+    """Whether this is in one of the product's own claims on which axioms hold and which fail.
+
+    Such a claim is no conjunction: "lacks consistency" is verified by a part that is refuted.
+    """
+    witnesses = (part.witness for part in whole.walk())
+    if root.claim is None or not any(isinstance(w, Violation | Reach) for w in witnesses):
+        return False
+    own = {claim.id: claim.record for claim in load(_BUILT_IN_CLAIMS)()}.get(root.id)
+    if own is None or own.statement != root.claim.statement:
+        return False
+    decided = all(part.verdict in ("verified", "refuted") for part in whole.parts)
+    return whole.verdict == "unknown" or (decided and whole.verdict == root.verdict == own.recorded)
