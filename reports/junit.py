@@ -34,7 +34,7 @@ def _case(result: Result) -> Element:
     name = wording.printable(f"{result.id} {cell}".strip())
     case = Element("testcase", classname="clusterproof", name=name, time=f"{result.seconds:.3f}")
     if tag := _ELEMENTS.get(result.standing):
-        recorded = f", but recorded as {result.claim.recorded}" if result.claim else ""
+        recorded = f", but recorded as {result.on_record}" if result.claim else ""
         message = f"{result.verdict}{recorded}: {result.reason or result.scope}"
         detail = SubElement(case, tag, type=result.verdict, message=wording.printable(message))
         detail.text = as_text(result)

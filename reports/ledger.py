@@ -41,7 +41,7 @@ def _lines(results: Sequence[Result]) -> Iterator[str]:
             yield f"\n### {escape(section)}\n" if section else ""
             yield from _head("Claim", "Verdict", "Statement", "Scope")
             for result, claim in claims_in(members):
-                recorded = f" (recorded as {claim.recorded})" if surprises(result) else ""
+                recorded = f" (recorded as {result.on_record})" if surprises(result) else ""
                 yield _row(result.id, result.verdict + recorded, claim.statement, result.scope)
 
 

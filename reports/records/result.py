@@ -5,7 +5,7 @@ from typing import Any, Literal
 
 from clusterproof.reports.records.base import Parameters, Record
 from clusterproof.reports.records.proof import Proof
-from clusterproof.reports.records.run import Count, Run
+from clusterproof.reports.records.run import Count, Failure, Run
 from clusterproof.reports.records.strategy import Strategy
 from clusterproof.reports.records.violation import AxiomWitness
 
@@ -15,6 +15,9 @@ PRECEDENCE: tuple[Verdict, ...] = ("refuted", "unknown", "tested", "verified", "
 """A whole gets the first of these that any of its parts has."""
 
 EXIT_CODES: dict[Verdict, int] = {"refuted": 1, "unknown": 3}
+
+_ASKED_FOR = ("clusters", "invariant")
+"""The failures of a run that break what the check itself states. Any other is a malfunction."""
 
 
 def overall(verdicts: Iterable[Verdict]) -> Verdict:
@@ -49,8 +52,15 @@ class ClaimRecord(Record, kw_only=True):
     source: str = ""
     section: str = ""
     recorded: Verdict
+    failure: str | None = None
+    """How the learner of a refuted claim fails: a kind of `Failure`, or an exception's name."""
     repair: str | None = None
     method: str = ""
+
+    def foresees(self, failure: Failure) -> bool:
+        if failure.kind == "raises":
+            return failure.message.partition(":")[0].split()[-1:] == [self.failure]
+        return failure.kind == self.failure
 
 
 class Result(Record, kw_only=True):
@@ -96,9 +106,28 @@ class Result(Record, kw_only=True):
         if self.claim is None or self.verdict == "unknown":
             return self.verdict
         if self.claim.recorded == "refuted":
-            return "verified" if self.verdict == "refuted" else "refuted"
+            as_recorded = self.verdict == "refuted" and self._fails_as(self.claim)
+            return "verified" if as_recorded else "refuted"
         weaker = PRECEDENCE.index(self.verdict) < PRECEDENCE.index(self.claim.recorded)
         return "refuted" if weaker else self.verdict
+
+    @property
+    def on_record(self) -> str:
+        """What is recorded of this claim, in words that tell it from a verdict that differs."""
+        assert self.claim is not None
+        if not self.verdict == self.claim.recorded == self.standing == "refuted":
+            return self.claim.recorded
+        if self.claim.failure is None:
+            return "refuted, with no malfunction of the learner"
+        return f"refuted by the failure {self.claim.failure}"
+
+    def _fails_as(self, claim: ClaimRecord) -> bool:
+        """Whether the failure on record occurs, if there is one, and no other malfunction."""
+        runs = [part.witness for part in self.walk() if isinstance(part.witness, Run)]
+        failures = [run.failure for run in runs if run.failure is not None]
+        if claim.failure is not None and not any(map(claim.foresees, failures)):
+            return False
+        return all(claim.foresees(failure) or failure.kind in _ASKED_FOR for failure in failures)
 
     @property
     def evidence(self) -> list[Record]:

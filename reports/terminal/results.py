@@ -79,7 +79,7 @@ def show_claims(out: Console, results: Results) -> None:
         assert result.claim is not None
         expected = result.standing not in ("refuted", "unknown")
         erratum = expected and result.verdict == "refuted"
-        remark = "(as recorded)" if erratum else f"(recorded as {result.claim.recorded})"
+        remark = "(as recorded)" if erratum else f"(recorded as {result.on_record})"
         say(
             out,
             badge(result.verdict, len(_INDENT)),

@@ -4,7 +4,7 @@ import inspect
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from traceback import walk_stack
-from typing import Any, get_args
+from typing import Any, Literal, get_args
 
 from msgspec.structs import replace
 
@@ -17,6 +17,8 @@ from clusterproof.verify.running.jobs import undecided
 
 Check = Callable[..., Result | Iterable[Result]]
 """Computes a verdict. It may take `deep`, which asks for a wider scope."""
+
+FailureKind = Literal["malformed", "uncovered", "loop", "wrong", "clusters", "invariant"]
 
 
 @dataclass(frozen=True)
@@ -34,17 +36,27 @@ def claim(
     statement: str,
     *,
     verdict: Verdict = "verified",
+    failure: FailureKind | type[BaseException] | None = None,
     source: str = "",
     section: str = "",
     repair: str | None = None,
     trusted: Sequence[str] = (),
 ) -> Callable[[Check], Claim]:
-    """Make a claim of a check. The check's docstring is the method that `explain` prints."""
+    """Make a claim of a check. The check's docstring is the method that `explain` prints.
+
+    A learner that malfunctions refutes anything, so that does not count as the refutation on
+    record unless `failure` names it: by its kind, or by the class of the exception.
+    """
     allowed = [known for known in get_args(Verdict) if known != "unknown"]
     if verdict not in allowed:
         raise BadInput(f"the verdict of {id} must be one of {', '.join(allowed)}, not {verdict}")
     record = ClaimRecord(
-        statement=statement, source=source, section=section, recorded=verdict, repair=repair
+        statement=statement,
+        source=source,
+        section=section,
+        recorded=verdict,
+        failure=_failure_name(id, verdict, failure),
+        repair=repair,
     )
 
     def made(check: Check) -> Claim:
@@ -57,6 +69,19 @@ def claim(
         return new
 
     return made
+
+
+def _failure_name(id: str, verdict: Verdict, failure: object) -> str | None:
+    if failure is None:
+        return None
+    if verdict != "refuted":
+        raise BadInput(f"{id} records a failure, so its verdict must be refuted")
+    if isinstance(failure, type) and issubclass(failure, BaseException):
+        return failure.__name__
+    if failure not in (kinds := get_args(FailureKind)):
+        allowed = f"the class of an exception, or one of {', '.join(kinds)}"
+        raise BadInput(f"the failure of {id} must be {allowed}, not {failure!r}")
+    return str(failure)
 
 
 def for_all(cases: Iterable[Mapping[str, Any]], holds: Callable[..., bool], scope: str) -> Result:

@@ -87,5 +87,5 @@ def _headline(result: Result, at_least: Success) -> str:
     if result.standing not in ("refuted", "unknown"):
         return f"{said}, but the test asks for {at_least}"
     if result.claim is not None:
-        said += f", but is recorded as {result.claim.recorded}"
+        said += f", but is recorded as {result.on_record}"
     return f"{said}: {result.reason}" if result.reason else said

@@ -7,6 +7,7 @@ from fractions import Fraction
 from msgspec.structs import replace
 
 from clusterproof.algorithms import Instance
+from clusterproof.algorithms.learners.generic import HaltedWithFailure
 from clusterproof.reports.records import Result
 from clusterproof.verify.claims.shape import claim
 from clusterproof.verify.claims.statements import BALCAN_BLUM, generic
@@ -28,6 +29,7 @@ _TRUSTED = (
     "generic/never-fails-as-printed",
     "With α = 1/k², Generate-Interesting-Clustering never halts with failure.",
     verdict="refuted",
+    failure=HaltedWithFailure,
     source=BALCAN_BLUM,
     section=generic.SECTION,
     repair="Take α = 1/5 at k = 2. For k ≥ 3 the printed α is right, and Theorem 6 stands.",

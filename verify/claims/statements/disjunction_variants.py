@@ -55,6 +55,7 @@ def literals_as_printed() -> Result:
     "disjunctions/reassign-without-restart",
     "Moving a deleted cluster's points to their next variable never spoils a merged cluster.",
     verdict="refuted",
+    failure="invariant",
     source=BALCAN_BLUM,
     section=SECTION,
     repair="This is the paper's own warning, and the reason that Disjoint-Disjunction restarts.",

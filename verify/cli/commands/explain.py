@@ -23,6 +23,7 @@ def command(
             ("Statement", record.statement),
             ("Source", ", section ".join(filter(None, (record.source, record.section)))),
             ("Recorded", badge(record.recorded)),
+            ("Failure", record.failure),
             ("Repair", record.repair),
             ("Method", record.method),
             *(("Trusted", item) for item in claim.trusted),
