@@ -1,11 +1,18 @@
 """Hypothesis as a quiet, repeatable sampler, whatever settings the user's own tests have loaded."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from threading import RLock
 from typing import Any
+from unittest.mock import patch
 
 import hypothesis
 from hypothesis import HealthCheck, Phase, Verbosity
+from hypothesis.control import _current_build_context
+from hypothesis.internal.conjecture import providers
 from hypothesis.strategies import SearchStrategy
+
+_ONE_AT_A_TIME = RLock()
 
 
 def try_each(
@@ -17,8 +24,8 @@ def try_each(
 ) -> None:
     """Call `trial` on values of the strategy."""
 
-    @hypothesis.seed(seed)
-    @hypothesis.settings(
+    settings = hypothesis.settings(
+        backend="hypothesis",
         max_examples=examples,
         phases=phases,
         database=None,
@@ -29,8 +36,28 @@ def try_each(
         verbosity=Verbosity.quiet,
         suppress_health_check=list(HealthCheck),
     )
-    @hypothesis.given(strategy)
+
     def run(value: Any) -> None:
         trial(value)
 
-    run()
+    with _apart():
+        hypothesis.seed(seed)(settings(hypothesis.given(strategy)(run)))()
+
+
+@contextmanager
+def _apart() -> Iterator[None]:
+    """Hide from Hypothesis the user's test that may be running, and the modules that are loaded.
+
+    It refuses to run inside a test. And it mixes constants from loaded source into its draws, and
+    caches them in the working folder. It has no setting for either.
+    """
+    hidden: dict[str, Any] = {
+        "_get_local_constants": lambda: vars(providers)["Constants"](),
+        "CONSTANTS_CACHE": {},
+    }
+    with (
+        _ONE_AT_A_TIME,
+        _current_build_context.with_value(None),
+        patch.multiple(providers, create=True, **hidden),
+    ):
+        yield

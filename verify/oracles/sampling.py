@@ -28,8 +28,7 @@ _SEED_BITS = 16
 _SHRINKABLE_BITS = 160
 _MOST_CHOICES = 1000
 
-# Hypothesis mixes constants from loaded source files into the numbers that it draws, and caches
-# them on disk. With coin flips alone, a seed means the same everywhere and nothing is written.
+# Hypothesis favours small integers, but its coin is fair.
 _COIN = strategies.booleans()
 
 

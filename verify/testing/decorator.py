@@ -18,7 +18,11 @@ def for_each_axiom(
     raise `Refuted`: it fails if the axiom holds, is undecided, or meets any other error.
     """
     # Only this decorator needs pytest, and only the axioms need the solver.
-    import pytest
+    try:
+        import pytest
+    except ImportError:
+        advice = "install clusterproof with its pytest extra"
+        raise BadInput(f"for_each_axiom needs pytest; {advice}") from None
 
     from clusterproof.verify.axioms.question import axiom_of
 
