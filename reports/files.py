@@ -2,6 +2,7 @@
 
 import os
 from pathlib import Path
+from typing import Any
 
 import msgspec
 
@@ -26,9 +27,19 @@ class _Document(Record):
 
 
 def to_json(results: Results) -> bytes:
-    text = msgspec.json.encode(_Document(FORMAT, list(results), results.skipped))
+    document = _Document(FORMAT, list(results), results.skipped)
+    text = msgspec.json.encode(_unescaped(msgspec.to_builtins(document)))
     # Reading it back shows that it will open, and gives equal results the same bytes.
     return msgspec.json.encode(msgspec.json.decode(text, type=_Document)) + b"\n"
+
+
+def _unescaped(value: Any) -> Any:
+    """Python keeps the bytes of a file name that the locale cannot read as lone surrogates."""
+    if isinstance(value, str):
+        return value.encode(errors="surrogateescape").decode(errors="replace")
+    if isinstance(value, dict):
+        return {_unescaped(key): _unescaped(item) for key, item in value.items()}
+    return list(map(_unescaped, value)) if isinstance(value, list | tuple) else value
 
 
 def from_json(text: bytes | str) -> Results:
@@ -37,7 +48,7 @@ def from_json(text: bytes | str) -> Results:
         if number != FORMAT:
             raise Unreadable(f"it has format {number}, and this release reads format {FORMAT}")
         document = msgspec.json.decode(text, type=_Document)
-    except (msgspec.DecodeError, RecursionError) as error:
+    except (msgspec.DecodeError, RecursionError, UnicodeError) as error:
         raise Unreadable(f"it is not a whole saved result ({error})") from None
     return Results(document.results, document.skipped)
 

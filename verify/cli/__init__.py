@@ -1,5 +1,5 @@
 """The command line."""
 
-from clusterproof.verify.cli.app import main
+from clusterproof.verify.cli.exits import main
 
 __all__ = ["main"]

@@ -1,11 +1,9 @@
-"""Assembling the commands, and turning bad input into one line and exit code 2."""
+"""Assembling the commands."""
 
 import inspect
-import io
 import os
 import pkgutil
 import re
-import sys
 from collections.abc import Callable, Sequence
 from dataclasses import is_dataclass
 from importlib import import_module
@@ -15,36 +13,22 @@ from typing import Any
 import typer
 
 from clusterproof.algorithms import BadInput
-from clusterproof.reports.wording import printable
 from clusterproof.verify.cli import commands
-
-BAD_INPUT, UNKNOWN = 2, 3
 
 _OUTPUTS = {"csv", "graph", "junit", "ledger", "plot", "save", "store"}
 
 
-def main(arguments: Sequence[str] | None = None) -> int:
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")  # not every terminal can print ≤
-    arguments = list(sys.argv[1:] if arguments is None else arguments)
+def run(arguments: Sequence[str]) -> int:
+    """Run a command, and return its exit code."""
     try:
-        code = _application()(arguments or ["--help"], "clusterproof", standalone_mode=False)
-    except BadInput as error:
-        return _refuse(str(error))
+        code = _application()(list(arguments) or ["--help"], "clusterproof", standalone_mode=False)
     except typer.TyperException as error:
-        return _refuse(error.format_message())
-    except (KeyboardInterrupt, typer.Abort):
-        return UNKNOWN
-    except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return UNKNOWN
-    return UNKNOWN if code == 130 else int(code)  # Typer answers Ctrl-C with 130
-
-
-def _refuse(message: str) -> int:
-    print(f"error: {printable(' '.join(message.split()))}", file=sys.stderr)
-    return BAD_INPUT
+        raise BadInput(error.format_message()) from None
+    except typer.Abort:
+        raise KeyboardInterrupt from None
+    if code == 130:  # Typer's answer to Ctrl-C
+        raise KeyboardInterrupt
+    return int(code)
 
 
 def _application() -> typer.Typer:

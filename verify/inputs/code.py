@@ -1,6 +1,7 @@
 """Users' Python: loading it by name, calling it with their options, and pointing into it."""
 
 import inspect
+import multiprocessing
 import sys
 import traceback
 from collections.abc import Callable, Iterable, Iterator, Mapping
@@ -9,6 +10,8 @@ from difflib import get_close_matches
 from functools import reduce
 from hashlib import sha256
 from importlib import import_module
+from importlib.machinery import ModuleSpec
+from importlib.util import spec_from_file_location
 from pathlib import Path
 from types import ModuleType
 from typing import Any
@@ -21,6 +24,36 @@ FILE_MODULE = "clusterproof_user_"
 
 FAULTS = (Exception, SystemExit)
 """What users' code may raise by its own fault."""
+
+
+class _LoadedFiles:
+    """Lets the processes of a user's pool import the files that were loaded here by their paths."""
+
+    def __init__(self) -> None:
+        self.paths: dict[str, Path] = {}
+
+    def add(self, paths: Mapping[str, Path]) -> None:
+        self.paths.update(paths)
+        # A new process unpickles its parent's `_config` before any work that it is given.
+        vars(multiprocessing.current_process())["_config"][FILE_MODULE] = self
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _inherited, (self.paths,)
+
+    def find_spec(self, name: str, path: object, target: object = None) -> ModuleSpec | None:
+        if name not in self.paths:
+            return None
+        return spec_from_file_location(name, self.paths[name])
+
+
+_LOADED = _LoadedFiles()
+
+
+def _inherited(paths: Mapping[str, Path]) -> _LoadedFiles:
+    _LOADED.add(paths)
+    sys.meta_path.append(_LOADED)
+    sys.dont_write_bytecode = True  # see `_no_bytecode`
+    return _LOADED
 
 
 def load(name: str) -> Any:
@@ -46,6 +79,7 @@ def load_file(path: Path) -> ModuleType:
         _make_importable(path.parent)
         module = sys.modules[name] = ModuleType(name)
         module.__file__ = str(path)
+        _LOADED.add({name: path})
         try:
             with blamed(f"loading {shown(path)}"), _no_bytecode():
                 exec(compile(source, path, "exec", dont_inherit=True), vars(module))
@@ -112,6 +146,13 @@ def describe(error: BaseException) -> str:
     """An exception on one line."""
     message = " ".join(str(error).split())
     return f"{type(error).__name__}: {message}" if message else type(error).__name__
+
+
+def own_fault(error: BaseException) -> str:
+    """An error that nothing was ready for, on one line that says where it arose."""
+    frame = traceback.extract_tb(error.__traceback__)[-1]
+    where = f"{Path(*Path(frame.filename).parts[-2:])}:{frame.lineno}"
+    return f"clusterproof itself failed ({describe(error):.300}, at {where}); please report this"
 
 
 def user_line(frames: Iterable[traceback.FrameSummary]) -> str | None:

@@ -9,6 +9,7 @@ from dataclasses import replace
 from pathlib import Path
 from time import monotonic, sleep
 from typing import Any
+from warnings import catch_warnings, simplefilter
 
 from clusterproof.algorithms import BadInput
 from clusterproof.reports.records import Result
@@ -74,6 +75,7 @@ class Cluster:
 def connected(address: str) -> Iterator[Cluster]:
     try:
         from distributed import Client
+        from distributed.versions import VersionMismatchWarning
     except ImportError:
         raise BadInput("--scheduler needs Dask; install clusterproof with its dask extra") from None
     logger = logging.getLogger("distributed")
@@ -81,17 +83,41 @@ def connected(address: str) -> Iterator[Cluster]:
     logger.setLevel(logging.CRITICAL)
     try:
         try:
-            client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
+            with catch_warnings():
+                simplefilter("ignore", VersionMismatchWarning)  # a table of many lines
+                client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
         except (OSError, ValueError) as error:
             raise BadInput(f"cannot reach the scheduler at {address}: {error}") from None
+        except Exception as error:
+            raise _mismatch(address, describe(error)) from None
         with client:
             try:
+                _require_version(client, address)
                 client.wait_for_workers(1, timeout=WORKER_SECONDS)
+            except BadInput:
+                raise
             except TimeoutError:
                 raise BadInput(f"the scheduler at {address} has no worker") from None
+            except Exception as error:
+                raise _mismatch(address, describe(error)) from None
             yield Cluster(client)
     finally:
         logger.setLevel(level)
+
+
+def _require_version(client: Any, address: str) -> None:
+    """Dask's messages change between releases, and a job may then fail or wait for ever."""
+    versions = client.get_versions()
+    here = versions["client"]["packages"]["distributed"]
+    for machine in (versions["scheduler"], *versions["workers"].values()):
+        if (there := machine["packages"]["distributed"]) != here:
+            raise _mismatch(address, f"{there} there, and {here} here")
+
+
+def _mismatch(address: str, evidence: str) -> BadInput:
+    return BadInput(
+        f"the cluster at {address} must run the same version of Dask as this machine ({evidence})"
+    )
 
 
 class _Files:

@@ -1,28 +1,33 @@
-"""Which files a result depends on, and whether they are still the same."""
+"""Recording what a result depends on besides its job: files, folders and variables."""
 
+import json
 import os
+import re
 import sys
 import sysconfig
-from contextlib import suppress
-from functools import cache
-from hashlib import file_digest, sha256
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from functools import cache, wraps
+from hashlib import sha256
 from pathlib import Path
+from types import FrameType
 from typing import Any
 
-from clusterproof.verify.inputs.places import PRODUCT, at_home, is_users
+from clusterproof.verify.inputs.places import PRODUCT, SHIPPED, at_home, is_users
+from clusterproof.verify.running.observations import EVERY_VARIABLE, OF_PATHS, digest, variables
 
 Manifest = dict[str, str]
-"""The digest of each file, by its absolute path."""
+"""The state of each thing that was read, by its key in `observations`."""
 
 _CHANGED = "changed while in use"
-
-
-def digest(path: str) -> str:
-    with suppress(OSError):
-        if Path(path).is_file():
-            with Path(path).open("rb") as file:
-                return file_digest(file, "sha256").hexdigest()
-    return "absent"
+_VOLATILE = ("/proc/", "/sys/", "/dev/")
+_OUT_OF_SIGHT = {"os.fork", "os.posix_spawn", "os.system", "socket.connect", "subprocess.Popen"}
+_READS = {"ctypes.dlopen", "exec", "open", "sqlite3.connect"}
+_HEARD = {*_OUT_OF_SIGHT, *_READS, "os.listdir", "os.scandir", "pathlib.Path.glob"}
+# A process pool raises no audit event, but imports one of these when it starts a process.
+_POOL = re.compile(r"multiprocessing\.popen_\w+|.*loky\.backend\.popen_\w+")
+_SIZE_OR_TIME = {"stat", "lstat", "getsize", "getmtime", "getctime"}
 
 
 @cache
@@ -33,7 +38,8 @@ def product_digest() -> str:
 
 
 class Recorder:
-    """Notes each module that this process loads, and each file of the user's that it reads.
+    """Notes the modules that this process loads or misses, the variables that it reads, and the
+    user's paths that it reads, lists or tests.
 
     A digest is taken as the file is used, so an edit during a long run is not mistaken for the
     code that ran.
@@ -41,42 +47,137 @@ class Recorder:
 
     def __init__(self) -> None:
         self._files: Manifest = {}
-        self._busy = False
+        self._environment, self._variables = dict(os.environ), set[str]()
+        self._thread = threading.local()
         self._standard = sysconfig.get_path("stdlib") + os.sep
-        self._volatile = ("/proc/", "/sys/", "/dev/", os.environ["HYPOTHESIS_STORAGE_DIRECTORY"])
-        self._installed = (sysconfig.get_path("purelib"), sysconfig.get_path("platlib"))
         self.manifest()
         sys.addaudithook(self._audit)
+        sys.meta_path.append(self)
+        # Python has no audit event for a test of a path, or for a read of a variable.
+        for name in ("stat", "lstat", "access"):
+            self._watch(os, name, self._tested)
+        self._watch(type(os.environ), "__getitem__", self._read_variable)
+        for name in ("__iter__", "__len__"):
+            self._watch(type(os.environ), name, lambda _: self._variables.add(EVERY_VARIABLE))
 
     def manifest(self) -> Manifest:
-        for module in list(sys.modules.values()):
-            file = getattr(module, "__dict__", {}).get("__file__")
-            if isinstance(file, str) and str(at_home(Path(file))) not in self._files:
-                self._note(file)
-        return dict(self._files)
+        with self._unwatched():
+            for name, module in list(sys.modules.items()):
+                file = getattr(module, "__dict__", {}).get("__file__")
+                if isinstance(file, str) and str(at_home(Path(file))) not in self._files:
+                    self._note("content", file)
+                if _POOL.fullmatch(name):
+                    self._files["unseen:process pool"] = ""
+            if not (names := sorted(self._variables)):
+                return dict(self._files)
+            state = variables(names, self._environment)
+            return {**self._files, f"variables:{json.dumps(names)}": state}
+
+    def find_spec(self, name: str, path: Sequence[str] | None, target: object = None) -> None:
+        """As the last finder, this hears of each import that fails. The module may yet appear."""
+        with self._unwatched():
+            for folder in sys.path if path is None else path:
+                for suffix in ("", ".py"):
+                    self._note("existence", str(Path(folder, name.rpartition(".")[2] + suffix)))
+
+    def _watch(self, owner: Any, name: str, note: Callable[..., None]) -> None:
+        original = getattr(owner, name)
+
+        @wraps(original)
+        def watched(*arguments: Any, **options: Any) -> Any:
+            if not self._is_busy():
+                with self._unwatched():
+                    note(*arguments, **options)
+            return original(*arguments, **options)
+
+        setattr(owner, name, watched)
+        for able in (os.supports_dir_fd, os.supports_fd, os.supports_follow_symlinks):
+            if original in able:
+                able.add(watched)
+
+    def _read_variable(self, environment: object, key: object) -> None:
+        if isinstance(key, str | bytes):
+            self._variables.add(os.fsdecode(key))
+
+    def _tested(self, path: object, *_: object, **options: object) -> None:
+        caller, asked = _caller(sys._getframe(2))
+        if not _is_importing(sys._getframe(2)):
+            self._note_users("existence", path)
+            if caller is not None and _is_users(caller) and (asked or "stat") in _SIZE_OR_TIME:
+                self._note_users("status", path)
 
     def _audit(self, event: str, arguments: tuple[Any, ...]) -> None:
-        if event == "exec":
-            file = getattr(arguments[0], "co_filename", "<")
-        elif event == "open" and not arguments[2] & (os.O_WRONLY | os.O_RDWR):
-            file = arguments[0]
-        else:
-            return
-        if not self._busy and isinstance(file, str | bytes | os.PathLike):
-            file = os.fsdecode(file)
-            if not file.startswith("<") and is_users(str(Path(file).absolute())):
-                self._note(file)
+        if event in _HEARD and not self._is_busy():
+            with self._unwatched():
+                self._heard(event, arguments, sys._getframe().f_back)
 
-    def _note(self, file: str) -> None:
+    def _heard(self, event: str, arguments: tuple[Any, ...], frame: FrameType | None) -> None:
+        match event:
+            case "exec":
+                self._note_users("content", getattr(arguments[0], "co_filename", None))
+            case "open" if not arguments[2] & (os.O_WRONLY | os.O_TRUNC | os.O_EXCL):
+                self._note_users("content", arguments[0])
+            case "ctypes.dlopen":
+                self._note_users("content", arguments[0])
+            case "sqlite3.connect":
+                database = re.sub(r"^file:([^?]*).*", r"\1", os.fsdecode(arguments[0]))
+                for suffix in ("", "-wal"):
+                    self._note_users("content", database + suffix)
+            case "os.listdir" | "os.scandir" if not _is_importing(frame):
+                self._note_users("listing", "." if arguments[0] is None else arguments[0])
+            case "pathlib.Path.glob":  # a pattern with no wildcard lists no folder
+                self._note_users("existence", Path(arguments[0], arguments[1]))
+            case _ if event in _OUT_OF_SIGHT:
+                if (caller := _caller(frame)[0]) is not None and _is_users(caller):
+                    self._files[f"unseen:{event}"] = ""
+
+    def _note_users(self, kind: str, file: object) -> None:
+        if isinstance(file, str | bytes | os.PathLike):
+            name = os.fsdecode(file)
+            if not name.startswith("<") and is_users(str(Path(name).absolute())):
+                self._note(kind, name)
+
+    def _note(self, kind: str, file: str) -> None:
         path = Path(file).absolute()
-        standard = str(path).startswith(self._standard) and not str(path).startswith(
-            self._installed
-        )
-        if standard or str(path).startswith(self._volatile) or "__pycache__" in path.parts:
+        standard = str(path).startswith(self._standard) and "site-packages" not in path.parts
+        if standard or f"{path}/".startswith(_VOLATILE) or "__pycache__" in path.parts:
             return
-        self._busy = True
+        if Path(self._environment.get(SHIPPED, "")).parent.is_relative_to(path):
+            return  # the way to a Dask worker's scratch folder is no input
+        key = str(at_home(path)) if kind == "content" else f"{kind}:{at_home(path)}"
+        now = OF_PATHS[kind](str(path))
+        self._files[key] = now if self._files.get(key, now) == now else _CHANGED
+
+    def _is_busy(self) -> bool:
+        return getattr(self._thread, "busy", False)
+
+    @contextmanager
+    def _unwatched(self) -> Iterator[None]:
+        """What the recorder itself reads is not recorded."""
+        before, self._thread.busy = self._is_busy(), True
         try:
-            name, now = str(at_home(path)), digest(str(path))
-            self._files[name] = now if self._files.get(name, now) == now else _CHANGED
+            yield
         finally:
-            self._busy = False
+            self._thread.busy = before
+
+
+def _caller(frame: FrameType | None) -> tuple[FrameType | None, str | None]:
+    """The nearest frame outside the standard library, and the function there that it called."""
+    called = None
+    while frame is not None and _package(frame) in sys.stdlib_module_names and not _is_users(frame):
+        called, frame = frame.f_code.co_name, frame.f_back
+    return frame, called
+
+
+def _is_importing(frame: FrameType | None) -> bool:
+    """Python lists each folder of its search path, but only modules there matter to it."""
+    name = "" if frame is None else str(frame.f_globals.get("__name__"))
+    return name.startswith(("importlib._", "importlib.metadata", "importlib_metadata", "_frozen"))
+
+
+def _is_users(frame: FrameType) -> bool:
+    return is_users(frame.f_code.co_filename)
+
+
+def _package(frame: FrameType) -> str:
+    return str(frame.f_globals.get("__name__")).partition(".")[0]

@@ -92,7 +92,7 @@ def _files_named(name: str | Path, folders: list[Path]) -> list[Path]:
 def _module_files(module: str, folders: list[Path]) -> list[Path]:
     for folder in folders:
         if (folder / f"{module}.py").is_file():
-            return [folder / f"{module}.py"]
+            return [file for file in [folder / f"{module}.py"] if is_users(str(file))]
         if (folder / module).is_dir() and module != "clusterproof":
             return [file for file in (folder / module).rglob("*.py") if is_users(str(file))]
     return []

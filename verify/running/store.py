@@ -1,5 +1,6 @@
 """Finished results in SQLite, so that a sweep resumes where it stopped."""
 
+import json
 import pickletools
 import sqlite3
 import sys
@@ -9,13 +10,12 @@ from functools import cache
 from hashlib import sha256
 from pathlib import Path
 
-import msgspec
-
 from clusterproof.algorithms import BadInput
 from clusterproof.reports.files import Unreadable, from_json, to_json
 from clusterproof.reports.records import Result, Results
 from clusterproof.verify.running.jobs import Parcel
-from clusterproof.verify.running.provenance import Manifest, digest, product_digest
+from clusterproof.verify.running.observations import observe
+from clusterproof.verify.running.provenance import Manifest, product_digest
 
 FORMAT = 1
 SIGNATURE = b"SQLite format 3\0"
@@ -30,11 +30,11 @@ _SCHEMA = (
 
 
 class Store:
-    """A result is filed under its job, and holds while the files that it read are unchanged."""
+    """A result is filed under its job, and holds while all that it read is unchanged."""
 
     def __init__(self, connection: sqlite3.Connection) -> None:
         self._connection = connection
-        self._digest = cache(digest)
+        self._observe = cache(observe)
         self._current = cache(self._is_current)
 
     def find(self, parcel: Parcel) -> Result | None:
@@ -43,7 +43,7 @@ class Store:
         return from_json(row[1])[0] if row is not None and self._current(row[0]) else None
 
     def keep(self, parcel: Parcel, result: Result, files: Manifest) -> None:
-        listed = msgspec.json.encode(files, order="sorted")
+        listed = json.dumps(files, sort_keys=True).encode()  # a path need not be UTF-8
         manifest = sha256(listed).hexdigest()
         row = _key(parcel), manifest, parcel.whole, to_json(Results([result]))
         self._connection.execute(
@@ -60,8 +60,8 @@ class Store:
     def _is_current(self, manifest: str) -> bool:
         query = "SELECT files FROM manifests WHERE id = ?"
         row = self._connection.execute(query, [manifest]).fetchone()
-        files = {} if row is None else msgspec.json.decode(row[0], type=Manifest)
-        return bool(files) and all(self._digest(path) == known for path, known in files.items())
+        files = {} if row is None else json.loads(row[0])
+        return bool(files) and all(self._observe(key) == known for key, known in files.items())
 
 
 @contextmanager
@@ -80,7 +80,7 @@ def opened(path: Path) -> Iterator[Store]:
             if version != FORMAT:
                 raise Unreadable(f"it has format {version}, and this release reads format {FORMAT}")
             yield Store(db)
-    except (sqlite3.Error, Unreadable, msgspec.DecodeError) as error:
+    except (sqlite3.Error, Unreadable, json.JSONDecodeError) as error:
         raise BadInput(f"cannot use {path} as a store: {error}") from None
 
 

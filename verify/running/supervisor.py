@@ -9,9 +9,8 @@ import threading
 from collections import deque
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from queue import Empty, SimpleQueue
-from tempfile import TemporaryDirectory
 from time import monotonic
 from typing import Any, Protocol
 
@@ -20,6 +19,7 @@ import psutil
 from clusterproof.algorithms import BadInput
 from clusterproof.reports.records import Result
 from clusterproof.verify.running.budget import INTERRUPTED, MEGABYTE, Limits, cut_short
+from clusterproof.verify.running.guard import kill_tree
 from clusterproof.verify.running.jobs import Outcome, Parcel
 from clusterproof.verify.running.provenance import Manifest
 
@@ -30,9 +30,9 @@ _POLL = 0.05
 
 # The supervisor decides what Ctrl-C means. -P keeps a user's `random.py` from shadowing `random`.
 _LAUNCH = (
-    "-Pc",
-    "import signal; signal.signal(signal.SIGINT, signal.SIG_IGN); "
-    "from clusterproof.verify.running.worker import serve; serve()",
+    "import signal, sys; signal.signal(signal.SIGINT, signal.SIG_IGN); "
+    "sys.path += [path for path in sys.argv[1:] if path not in sys.path]; del sys.argv[1:]; "
+    "from clusterproof.verify.running.{} import serve; serve()"
 )
 
 
@@ -63,7 +63,7 @@ class _Worker:
         self.position: int | None = None
         self.alive = True
         self.process = subprocess.Popen(
-            [sys.executable, *_LAUNCH],
+            _command("worker", setup),
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             cwd=setup.folder,
@@ -71,7 +71,7 @@ class _Worker:
             env={**os.environ, "PYTHONHASHSEED": "0", **setup.environment},
         )
         threading.Thread(target=self._relay, args=(mail,), daemon=True).start()
-        self._send((setup.limits, setup.recording, setup.paths))
+        self._send((setup.limits, setup.recording))
 
     def begin(self, position: int, parcel: Parcel) -> None:
         self.position, self.best = position, parcel.placeholder
@@ -95,8 +95,7 @@ class _Worker:
             case "refused":
                 raise BadInput(content)
             case "crashed":
-                sys.stderr.write(content)
-                self.abandon("clusterproof itself failed; please report this")
+                self.abandon(content)
             case "died":
                 with suppress(subprocess.TimeoutExpired):
                     self.process.wait(GRACE)
@@ -117,10 +116,8 @@ class _Worker:
     def stop(self) -> None:
         if self.alive:
             self.alive = False
-            with suppress(psutil.Error):
-                for child in psutil.Process(self.process.pid).children(recursive=True):
-                    child.kill()
-            self.process.kill()
+            if self.process.poll() is None:
+                kill_tree(self.process.pid)
             self.process.wait()
             with suppress(OSError):
                 assert self.process.stdin is not None
@@ -139,7 +136,7 @@ class _Worker:
 
     def _relay(self, mail: SimpleQueue[Any]) -> None:
         assert self.process.stdout is not None
-        with self.process.stdout as messages, suppress(EOFError, OSError, pickle.UnpicklingError):
+        with self.process.stdout as messages, suppress(Exception):
             while True:
                 mail.put((self, *pickle.load(messages)))
         mail.put((self, "died", None))
@@ -148,6 +145,32 @@ class _Worker:
         with suppress(psutil.Error):
             return psutil.Process(self.process.pid).memory_info().rss
         return 0
+
+
+class _Guard:
+    """The process that kills the workers if this one is killed."""
+
+    def __init__(self, setup: Setup) -> None:
+        self.workers: list[int] = []
+        self.process = subprocess.Popen(
+            _command("guard", setup), bufsize=0, stdin=subprocess.PIPE, stdout=subprocess.DEVNULL
+        )
+
+    def follow(self, pool: Sequence[_Worker]) -> None:
+        workers = [worker.process.pid for worker in pool if worker.alive]
+        if workers != self.workers:
+            self.workers = workers
+            assert self.process.stdin is not None
+            with suppress(OSError):
+                self.process.stdin.write(" ".join(map(str, workers)).encode() + b"\n")
+
+    def stop(self) -> None:
+        with self.process:
+            self.process.kill()
+
+
+def _command(module: str, setup: Setup) -> list[str]:
+    return [sys.executable, "-Pc", _LAUNCH.format(module), *map(str, setup.paths)]
 
 
 def supervise(
@@ -160,14 +183,13 @@ def supervise(
 
     At Ctrl-C, the jobs under way finish with their best results so far, and it is raised again.
     """
+    if not parcels:
+        return
     waiting = deque(parcels.items())
     mail: SimpleQueue[Any] = SimpleQueue()
     pool: list[_Worker] = []
     checked = monotonic()
-    # Hypothesis would leave its cache in the user's folder.
-    scratch = TemporaryDirectory(ignore_cleanup_errors=True)
-    cache = {"HYPOTHESIS_STORAGE_DIRECTORY": scratch.name}
-    setup = replace(setup, environment={**setup.environment, **cache})
+    guard = _Guard(setup)
     try:
         while waiting or any(worker.position is not None for worker in pool):
             pool = [worker for worker in pool if worker.alive]
@@ -175,7 +197,9 @@ def supervise(
             for _ in range(min(len(waiting), workers() - len(pool) + len(idle))):
                 if not idle:
                     pool.append(_Worker(setup, mail, observer))
+                    guard.follow(pool)
                 (idle.pop() if idle else pool[-1]).begin(*waiting.popleft())
+            guard.follow(pool)
             with suppress(Empty):
                 worker, kind, content = mail.get(timeout=_POLL)
                 worker.receive(kind, content)
@@ -192,4 +216,4 @@ def supervise(
     finally:
         for worker in pool:
             worker.stop()
-        scratch.cleanup()
+        guard.stop()

@@ -12,8 +12,10 @@ from queue import SimpleQueue
 from typing import Any, BinaryIO, Literal
 
 from clusterproof.algorithms import BadInput
-from clusterproof.verify.inputs.code import blamed, user_line
+from clusterproof.verify.inputs.code import blamed, own_fault, user_line
+from clusterproof.verify.running.guard import kill_tree
 from clusterproof.verify.running.provenance import Recorder
+from clusterproof.verify.running.streams import Outlet
 
 Kind = Literal["started", "best", "stuck", "done", "refused", "crashed", "died"]
 
@@ -24,7 +26,10 @@ def serve() -> None:
     source, sink = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)  # what users' code prints must stay out of the messages and the JSON
-    sys.stdout = sys.stderr
+    # A print that failed would be blamed on the code that made it.
+    sys.stdout = sys.stderr = Outlet(sys.stderr).text()
+    if hasattr(os, "register_at_fork"):  # a fork that kept the pipe open would hide our death
+        os.register_at_fork(after_in_child=lambda: os.dup2(0, sink.fileno()))
     threading.Thread(target=_listen, args=(source, inbox), daemon=True).start()
     lock = threading.Lock()
 
@@ -34,8 +39,7 @@ def serve() -> None:
             sink.write(message)
             sink.flush()
 
-    limits, recording, paths = inbox.get()
-    sys.path += [path for path in paths if path not in sys.path]
+    limits, recording = inbox.get()
     recorder = Recorder() if recording else None
     patience = min(limits.timeout or threading.TIMEOUT_MAX, threading.TIMEOUT_MAX / 2)
     while True:
@@ -48,11 +52,12 @@ def serve() -> None:
             send("started")
             overdue.start()
             outcome = job.run(limits, lambda best: send("best", best))
+            sys.stderr.flush()
             send("done", (outcome, recorder.manifest() if recorder else {}))
         except BadInput as error:
             send("refused", str(error))
-        except Exception:
-            send("crashed", traceback.format_exc())
+        except BaseException as error:
+            send("crashed", own_fault(error))
         finally:
             overdue.cancel()
 
@@ -67,4 +72,4 @@ def _listen(source: BinaryIO, inbox: SimpleQueue[Any]) -> None:
         while True:
             inbox.put(pickle.load(source))
     finally:
-        os._exit(1)  # even if the supervisor was killed, and the job hangs
+        kill_tree(os.getpid())  # even if the supervisor was killed, and the job hangs

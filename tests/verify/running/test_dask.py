@@ -18,7 +18,7 @@ DASK = str(Path(sys.executable).with_name("dask"))
 LOOPBACK = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
 
 MINE = """
-import os, pathlib, time
+import contextlib, os, pathlib, time
 from clusterproof.algorithms import split_rule
 
 @split_rule
@@ -26,10 +26,11 @@ def rule(cluster):
     import helper
     shared = pathlib.Path(helper.SHARED)
     (shared / "folder").write_text(os.path.dirname(helper.__file__))
-    if len(cluster) == 5 and (shared / "hold").exists():
-        (shared / "holder").write_text(str(os.getppid()))
-        while (shared / "hold").exists():
-            time.sleep(0.01)
+    if len(cluster) == 5:
+        # The first to make the file waits to be killed. It reads nothing that the store tracks.
+        with contextlib.suppress(FileExistsError), (shared / "holder").open("x") as holder:
+            print(os.getppid(), file=holder, flush=True)
+            time.sleep(300)
     return cluster[:1], cluster[1:]
 """
 
@@ -66,15 +67,15 @@ def test_results_equal_the_serial_ones_though_a_worker_is_killed(
     (tmp_path / "mine.py").write_text(MINE)
     (tmp_path / "helper.py").write_text(f"SHARED = {str(tmp_path)!r}\n")
     sweep = ["worst-case", f"{tmp_path}/mine.py:rule", "intervals", "m=3..6", "k=2", "--json"]
+    holder = tmp_path / "holder"
+    holder.touch()
     serial = cli(*sweep).timeless
 
-    (tmp_path / "hold").touch()
-    holder = tmp_path / "holder"
+    holder.unlink()
     words = [command, *sweep, "--scheduler", scheduler, "--store", "s.db"]
     with subprocess.Popen(words, cwd=tmp_path, stdout=subprocess.DEVNULL) as process:
         wait_for(lambda: holder.exists() and holder.read_text())
         os.kill(int(holder.read_text()), 9)
-        (tmp_path / "hold").unlink()
     assert process.returncode == 0
     assert (tmp_path / "folder").read_text() != str(tmp_path), "the shipped copy should have run"
     stored = cli(*sweep, "--store", "s.db")
@@ -89,6 +90,12 @@ def test_one_cell_divides_and_live_objects_and_bad_input_travel(scheduler):
     assert (there.value, there.cases, there.witness) == (here.value, here.cases, here.witness)
     with pytest.raises(BadInput, match="no parameter q"):
         worst_case(rule, "intervals", m=3, k=2, q=1, scheduler=scheduler)
+
+
+def test_a_cluster_of_another_version_is_refused(scheduler, monkeypatch):
+    monkeypatch.setattr("distributed.__version__", "2025.1.0")
+    with pytest.raises(BadInput, match=r"same version of Dask.*2025\.1\.0 here"):
+        worst_case("singletons", "intervals", m=3, k=2, scheduler=scheduler)
 
 
 def test_an_unreachable_scheduler(cli):
