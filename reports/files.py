@@ -28,18 +28,18 @@ class _Document(Record):
 
 def to_json(results: Results) -> bytes:
     document = _Document(FORMAT, list(results), results.skipped)
-    text = msgspec.json.encode(_unescaped(msgspec.to_builtins(document)))
+    text = msgspec.json.encode(unescaped(msgspec.to_builtins(document)))
     # Reading it back shows that it will open, and gives equal results the same bytes.
     return msgspec.json.encode(msgspec.json.decode(text, type=_Document)) + b"\n"
 
 
-def _unescaped(value: Any) -> Any:
+def unescaped(value: Any) -> Any:
     """Python keeps the bytes of a file name that the locale cannot read as lone surrogates."""
     if isinstance(value, str):
         return value.encode(errors="surrogateescape").decode(errors="replace")
     if isinstance(value, dict):
-        return {_unescaped(key): _unescaped(item) for key, item in value.items()}
-    return list(map(_unescaped, value)) if isinstance(value, list | tuple) else value
+        return {unescaped(key): unescaped(item) for key, item in value.items()}
+    return list(map(unescaped, value)) if isinstance(value, list | tuple) else value
 
 
 def from_json(text: bytes | str) -> Results:

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path, PurePath
 from typing import Any, Literal
 
+from clusterproof.reports.files import unescaped
 from clusterproof.verify.catalog import Catalog
 from clusterproof.verify.inputs.code import load, name_of
 from clusterproof.verify.inputs.places import shown
@@ -51,7 +52,8 @@ class Code:
         if where and len(moved) == 1 and ":" in moved[0]:
             return load(moved[0])
         for given in self.allowed:
-            if given.endswith(".py") and PurePath(given).stem in (PurePath(where).stem, where):
+            stem = unescaped(PurePath(given).stem)
+            if given.endswith(".py") and stem in (PurePath(where).stem, where):
                 found = load(f"{given}:{attribute}")
                 # Not the functions and classes that the file merely imports.
                 own = name_of(found).startswith(f"{shown(Path(given).resolve())}:")

@@ -144,9 +144,9 @@ class Recorder:
             return
         if Path(self._environment.get(SHIPPED, "")).parent.is_relative_to(path):
             return  # the way to a Dask worker's scratch folder is no input
-        key = str(at_home(path)) if kind == "content" else f"{kind}:{at_home(path)}"
+        name = str(at_home(path)) if kind == "content" else f"{kind}:{at_home(path)}"
         now = OF_PATHS[kind](str(path))
-        self._files[key] = now if self._files.get(key, now) == now else _CHANGED
+        self._files[name] = now if self._files.get(name, now) == now else _CHANGED
 
     def _is_busy(self) -> bool:
         return getattr(self._thread, "busy", False)
