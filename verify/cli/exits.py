@@ -15,6 +15,7 @@ BAD_INPUT, UNKNOWN = 2, 3
 
 def main(arguments: Sequence[str] | None = None) -> int:
     with Path(os.devnull).open("w") as nowhere:  # Python has None for a stream that is closed
+        os.set_inheritable(nowhere.fileno(), True)  # it takes that stream's place in workers too
         output, errors = Outlet(sys.stdout or nowhere), Outlet(sys.stderr or nowhere)
         with redirect_stdout(output.text()), redirect_stderr(errors.text()):
             code = _run(sys.argv[1:] if arguments is None else arguments)

@@ -78,6 +78,11 @@ def connected(address: str) -> Iterator[Cluster]:
         from distributed.versions import VersionMismatchWarning
     except ImportError:
         raise BadInput("--scheduler needs Dask; install clusterproof with its dask extra") from None
+
+    class Connection(Client):  # type: ignore[misc]
+        def __del__(self) -> None:
+            """Dask would try to close a client that failed to start, and print a traceback."""
+
     logger = logging.getLogger("distributed")
     level = logger.level
     logger.setLevel(logging.CRITICAL)
@@ -85,7 +90,7 @@ def connected(address: str) -> Iterator[Cluster]:
         try:
             with catch_warnings():
                 simplefilter("ignore", VersionMismatchWarning)  # a table of many lines
-                client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
+                client = Connection(address, timeout=CONNECT_SECONDS, set_as_default=False)
         except (OSError, ValueError) as error:
             raise BadInput(f"cannot reach the scheduler at {address}: {error}") from None
         except Exception as error:

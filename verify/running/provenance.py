@@ -27,6 +27,8 @@ _READS = {"ctypes.dlopen", "exec", "open", "sqlite3.connect"}
 _HEARD = {*_OUT_OF_SIGHT, *_READS, "os.listdir", "os.scandir", "pathlib.Path.glob"}
 # A process pool raises no audit event, but imports one of these when it starts a process.
 _POOL = re.compile(r"multiprocessing\.popen_\w+|.*loky\.backend\.popen_\w+")
+# These dependencies of ours go through the whole environment for settings of their own.
+_SCANNERS = {"hypothesis", "networkx"}
 _SIZE_OR_TIME = {"stat", "lstat", "getsize", "getmtime", "getctime"}
 
 
@@ -58,7 +60,7 @@ class Recorder:
             self._watch(os, name, self._tested)
         self._watch(type(os.environ), "__getitem__", self._read_variable)
         for name in ("__iter__", "__len__"):
-            self._watch(type(os.environ), name, lambda _: self._variables.add(EVERY_VARIABLE))
+            self._watch(type(os.environ), name, self._read_variable)
 
     def manifest(self) -> Manifest:
         with self._unwatched():
@@ -95,8 +97,9 @@ class Recorder:
             if original in able:
                 able.add(watched)
 
-    def _read_variable(self, environment: object, key: object) -> None:
-        if isinstance(key, str | bytes):
+    def _read_variable(self, environment: object, key: object = EVERY_VARIABLE) -> None:
+        caller, _ = _caller(sys._getframe(2))
+        if isinstance(key, str | bytes) and (caller is None or _package(caller) not in _SCANNERS):
             self._variables.add(os.fsdecode(key))
 
     def _tested(self, path: object, *_: object, **options: object) -> None:

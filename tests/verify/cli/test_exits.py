@@ -42,6 +42,12 @@ def test_a_print_that_fails_does_not_refute_the_learner(command, closed_pipe, tm
     assert not subprocess.call(words, cwd=tmp_path, stdout=closed_pipe, stderr=closed_pipe)
 
 
+@pytest.mark.parametrize("stream", [1, 2])
+def test_a_stream_that_is_not_open(command, stream):
+    words = ["sh", "-c", f'"$@" {stream}>&-', "sh", command, "worst-case", "singletons", *LINE]
+    assert subprocess.call(words) == 0
+
+
 @pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs a device that is always full")
 @pytest.mark.parametrize("options", [[], ["--json"]])
 def test_a_full_device(command, options):

@@ -52,7 +52,7 @@ def test_a_path_that_was_looked_at(cases, tmp_path, question, file):
     ("setup", "question"),
     [
         ("WIDE = os.getenv('WIDE')", "WIDE"),
-        ("import sklearn.cluster", "'WIDE' in os.environ"),
+        ("import hypothesis, networkx", "'WIDE' in os.environ"),
         ("", "os.environb.get(b'WIDE')"),
         ("", "any(name.startswith('WIDE') for name in os.environ)"),
     ],
