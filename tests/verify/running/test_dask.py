@@ -93,7 +93,10 @@ def test_one_cell_divides_and_live_objects_and_bad_input_travel(scheduler):
 
 
 def test_a_cluster_of_another_version_is_refused(scheduler, monkeypatch):
-    monkeypatch.setattr("distributed.__version__", "2025.1.0")
+    from distributed import versions
+
+    real, older = versions.get_package_info, {"distributed": "2025.1.0"}
+    monkeypatch.setattr(versions, "get_package_info", lambda names: real(names) | older)
     with pytest.raises(BadInput, match=r"same version of Dask.*2025\.1\.0 here"):
         worst_case("singletons", "intervals", m=3, k=2, scheduler=scheduler)
 
