@@ -92,12 +92,14 @@ def test_a_setting_cannot_stand_in_for_a_parameter():
 
 
 @pytest.mark.parametrize("many", [True, False])
-def test_shares_cover_a_class_that_comes_in_a_new_order_each_time(many):
+def test_shares_cover_a_class_that_comes_in_a_new_order_in_each_process(many):
     def shuffled():
         import random
 
+        import psutil
+
         targets = list(intervals(9, kmax=3).targets)
-        random.SystemRandom().shuffle(targets)
+        random.Random(psutil.Process().pid).shuffle(targets)
         return [Instance(9, [target]) for target in targets] if many else Instance(9, targets)
 
     result = worst_case("cluster-intervals", shuffled, jobs=3)

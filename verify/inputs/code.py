@@ -17,6 +17,7 @@ from types import ModuleType
 from typing import Any
 
 from clusterproof.algorithms import BadInput
+from clusterproof.verify.inputs.imports import noting_imports
 from clusterproof.verify.inputs.places import is_users, located, shown
 
 FILE_MODULE = "clusterproof_user_"
@@ -81,7 +82,7 @@ def load_file(path: Path) -> ModuleType:
         module.__file__ = str(path)
         _LOADED.add({name: path})
         try:
-            with blamed(f"loading {shown(path)}"), _no_bytecode():
+            with blamed(f"loading {shown(path)}"), _no_bytecode(), noting_imports(module):
                 exec(compile(source, path, "exec", dont_inherit=True), vars(module))
         except BaseException:
             del sys.modules[name]
@@ -180,7 +181,7 @@ def _import(module: str) -> ModuleType:
         if module.startswith("clusterproof."):
             return import_module(module)
         _make_importable(Path.cwd())
-        with _no_bytecode():
+        with _no_bytecode(), noting_imports():
             return import_module(module)
 
 

@@ -1,6 +1,7 @@
 """Confirming a saved run. It certifies "at least", and never "at most"."""
 
 from collections.abc import Iterator
+from functools import partial
 
 from msgspec.structs import replace
 
@@ -10,9 +11,10 @@ from clusterproof.algorithms.partitions import canonical, is_partition
 from clusterproof.reports.records import Result, Run
 from clusterproof.verify.catalog import CLASSES, LEARNERS, USERS
 from clusterproof.verify.inputs.class_file import is_class_file
-from clusterproof.verify.inputs.classes import rebuild
+from clusterproof.verify.inputs.classes import Family, rebuild
 from clusterproof.verify.inputs.parameters import plain, restored
 from clusterproof.verify.inputs.players import build_user, players
+from clusterproof.verify.purity.guard import Guard
 from clusterproof.verify.recheck.bounds import confirm_bound
 from clusterproof.verify.recheck.counts import confirm_counts
 from clusterproof.verify.recheck.findings import Code, Finding, Wrong
@@ -24,6 +26,7 @@ from clusterproof.verify.recheck.replay import (
     require_legal,
     scripted,
 )
+from clusterproof.verify.recheck.watched import code_of, watched, with_guard
 
 
 def recheck(result: Result, run: Run, code: Code) -> Iterator[Finding]:
@@ -46,11 +49,17 @@ def recheck(result: Result, run: Run, code: Code) -> Iterator[Finding]:
 
     # A saved strategy is data, so it needs no permission.
     named = run.learner if is_class_file(run.learner) else code.resolve(run.learner, LEARNERS)
-    learner, built_user = players(named, user, settings)
     invariant = None if run.invariant is None else code.resolve(run.invariant)
-    _replay(
-        Game(learner, instance, built_user, run.count, run.max_clusters, invariant), run, target
-    )
+
+    def replay(guard: Guard | None) -> None:
+        learner, built_user, held = watched(
+            guard, partial(players, named, user, settings), invariant, instance
+        )
+        game = Game(learner, instance, built_user, run.count, run.max_clusters, held, guard)
+        _replay(game, run, target)
+
+    family = Family(record.source if record.source in CLASSES.homes else instance)
+    with_guard(code_of(family, named, user, invariant), family, replay, settings)
     if run.failure is not None:
         yield Finding("confirmed", f"refuted: on this run of {run.learner}, {run.failure.message}")
         return

@@ -2,12 +2,14 @@
 
 import ast
 import io
+import marshal
 import pickle
 import re
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
+from types import CodeType
 from typing import Any
 
 import cloudpickle
@@ -33,14 +35,25 @@ def pack(jobs: Iterable[Job]) -> list[Parcel]:
     for module in modules:
         cloudpickle.register_pickle_by_value(module)
     try:
-        return [
-            Parcel(cloudpickle.dumps(Job(j.search, j.placeholder)), j.placeholder) for j in jobs
-        ]
+        return [Parcel(_pickled(Job(j.search, j.placeholder)), j.placeholder) for j in jobs]
     except (TypeError, pickle.PicklingError) as error:
         raise BadInput(f"the job cannot be passed to a worker: {describe(error)}") from None
     finally:
         for module in modules:
             cloudpickle.unregister_pickle_by_value(module)
+
+
+class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
+    def reducer_override(self, thing: Any) -> Any:
+        # cloudpickle drops the name of a function's file, which messages and the guard need.
+        if isinstance(thing, CodeType):
+            return marshal.loads, (marshal.dumps(thing, 2),)
+        return super().reducer_override(thing)
+
+
+def _pickled(job: Job) -> bytes:
+    _Pickler(file := io.BytesIO()).dump(job)
+    return file.getvalue()
 
 
 def search_path() -> list[str]:

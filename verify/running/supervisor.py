@@ -19,9 +19,9 @@ import psutil
 from clusterproof.algorithms import BadInput
 from clusterproof.reports.records import Result
 from clusterproof.verify.running.budget import INTERRUPTED, MEGABYTE, Limits, cut_short
-from clusterproof.verify.running.guard import kill_tree
 from clusterproof.verify.running.jobs import Outcome, Parcel
 from clusterproof.verify.running.provenance import Manifest
+from clusterproof.verify.running.watchdog import kill_tree
 
 GRACE = 1.0
 """Seconds that a worker gets, past its deadline, to stop by itself and write a witness."""
@@ -147,13 +147,13 @@ class _Worker:
         return 0
 
 
-class _Guard:
+class _Watchdog:
     """The process that kills the workers if this one is killed."""
 
     def __init__(self, setup: Setup) -> None:
         self.workers: list[int] = []
         self.process = subprocess.Popen(
-            _command("guard", setup), bufsize=0, stdin=subprocess.PIPE, stdout=subprocess.DEVNULL
+            _command("watchdog", setup), bufsize=0, stdin=subprocess.PIPE, stdout=subprocess.DEVNULL
         )
 
     def follow(self, pool: Sequence[_Worker]) -> None:
@@ -189,7 +189,7 @@ def supervise(
     mail: SimpleQueue[Any] = SimpleQueue()
     pool: list[_Worker] = []
     checked = monotonic()
-    guard = _Guard(setup)
+    watchdog = _Watchdog(setup)
     try:
         while waiting or any(worker.position is not None for worker in pool):
             pool = [worker for worker in pool if worker.alive]
@@ -197,9 +197,9 @@ def supervise(
             for _ in range(min(len(waiting), workers() - len(pool) + len(idle))):
                 if not idle:
                     pool.append(_Worker(setup, mail, observer))
-                    guard.follow(pool)
+                    watchdog.follow(pool)
                 (idle.pop() if idle else pool[-1]).begin(*waiting.popleft())
-            guard.follow(pool)
+            watchdog.follow(pool)
             with suppress(Empty):
                 worker, kind, content = mail.get(timeout=_POLL)
                 worker.receive(kind, content)
@@ -216,4 +216,4 @@ def supervise(
     finally:
         for worker in pool:
             worker.stop()
-        guard.stop()
+        watchdog.stop()

@@ -13,9 +13,9 @@ from typing import Any, BinaryIO, Literal
 
 from clusterproof.algorithms import BadInput
 from clusterproof.verify.inputs.code import blamed, own_fault, user_line
-from clusterproof.verify.running.guard import kill_tree
 from clusterproof.verify.running.provenance import Recorder
 from clusterproof.verify.running.streams import Outlet
+from clusterproof.verify.running.watchdog import kill_tree
 
 Kind = Literal["started", "best", "stuck", "done", "refused", "crashed", "died"]
 

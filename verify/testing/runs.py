@@ -12,6 +12,7 @@ from clusterproof.verify.inputs.classes import LISTED
 from clusterproof.verify.inputs.parameters import plain
 from clusterproof.verify.oracles.question import Question
 from clusterproof.verify.oracles.sampling import random_run
+from clusterproof.verify.recheck.replay import Trace
 from clusterproof.verify.running.budget import OutOfBudget
 from clusterproof.verify.testing.assertions import assert_holds
 from clusterproof.verify.testing.failures import Undecided
@@ -25,9 +26,13 @@ class LegalRun:
         self.instance: Instance = question.family.source
         self.target = target
         self.transitions: list[Transition] = []
-        match = with_fields(question.match(self.instance), invariant=self._note)
+
+        def played(guarded: Question) -> Trace:
+            match = with_fields(guarded.match(self.instance), invariant=self._note)
+            return random_run(match, target, pick)
+
         try:
-            trace = random_run(match, target, pick)
+            trace = with_fields(question, oracle="random").under_guard(played)
         except OutOfBudget as stop:
             raise Undecided(str(stop)) from None
         m, k, data = self.instance.m, self.instance.k, plain(self.instance.data)

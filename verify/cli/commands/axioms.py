@@ -45,8 +45,12 @@ def command(
 
     Example: clusterproof axioms single-linkage k=2 --points 5
     """
-    from clusterproof.reports.terminal.axioms import show_axioms
     from clusterproof.verify.axioms.data import read_data
+
+    # Before the slow imports, so that a file past the limit is refused at once.
+    rows = read_data(data.data, data.id_column, data.chosen)
+
+    from clusterproof.reports.terminal.axioms import show_axioms
     from clusterproof.verify.axioms.question import Question
     from clusterproof.verify.cli.searching import deliver, run_jobs
     from clusterproof.verify.inputs.parameters import parse_assignments
@@ -55,7 +59,6 @@ def command(
     def within(seconds: float) -> SearchOptions:
         return replace(search, timeout=seconds) if search.timeout is None else search
 
-    rows = read_data(data.data, data.id_column, data.chosen)
     given = parse_assignments(parameters or ())
     results = answer(
         Question(function, given, points, input, domain, oracle, examples, seed, rows),
