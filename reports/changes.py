@@ -64,8 +64,9 @@ def pasted_test(violation: Violation) -> str:
     """A pytest test that fails for as long as the violation stands."""
     function = violation.function
     options: dict[str, object] = {
-        "parameters": function.parameters,
+        "parameters": _as_python(function.parameters),
         "input": function.takes,
+        "dtype": function.dtype if function.dtype != "float64" else None,
         "points": violation.permutation or violation.points,
         "k": violation.changed_k,
     }
@@ -88,6 +89,21 @@ def pasted_test(violation: Violation) -> str:
             "    )",
         ]
     )
+
+
+class _Infinity(str):
+    """JSON's "inf" or "-inf", which prints as the Python for it."""
+
+    def __repr__(self) -> str:
+        return f"float({str(self)!r})"
+
+
+def _as_python(value: object) -> object:
+    if isinstance(value, dict):
+        return {name: _as_python(item) for name, item in value.items()}
+    if isinstance(value, list):
+        return list(map(_as_python, value))
+    return _Infinity(value) if value in ("inf", "-inf") else value
 
 
 def _named(clusters: Clusters, names: Sequence[str], order: Sequence[int]) -> str:

@@ -6,6 +6,7 @@ from clusterproof.reports.records.base import Clusters, Parameters, Record
 
 Form = Literal["distances", "similarities", "coordinates"]
 Domain = Literal["any", "metric", "euclidean", "nonnegative"]
+Precision = Literal["float32", "float64"]
 Rows = list[list[int | float]]
 
 
@@ -16,6 +17,7 @@ class FunctionRecord(Record, kw_only=True):
     parameters: Parameters = {}
     takes: Form
     domain: Domain = "any"
+    dtype: Precision = "float64"
 
 
 class WholeFile(Record, kw_only=True):

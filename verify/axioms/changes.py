@@ -5,7 +5,7 @@ Factors and steps are short binary fractions, so that a change brings in no roun
 
 from collections.abc import Iterator
 from contextlib import suppress
-from itertools import islice
+from itertools import combinations, islice, product
 from math import floor, log2
 from random import Random
 
@@ -14,12 +14,13 @@ import numpy as np
 from clusterproof.algorithms import Partition
 from clusterproof.algorithms.partitions import labels_of
 from clusterproof.reports.records.violation import Form
-from clusterproof.verify.axioms.domains import Array, distances_of
+from clusterproof.verify.axioms.domains import Array, can_be_squared, distances_of
 
 _SCALES = (2, 4, 8, 16, 1024, 1 / 2, 1 / 4, 1 / 16, 1 / 1024)
 _SMALLER = (3 / 4, 1 / 2, 1 / 4, 1 / 16)
 _LARGER = (3 / 2, 2, 4, 16)
 _MOST_EMBEDDED = 8
+_MOST_TYING = 40
 _ONE_PAIR = 0
 
 
@@ -30,6 +31,17 @@ def guesses(x: Array, form: Form, clusters: Partition, random: Random) -> Iterat
         yield from _of_coordinates(x, clusters, labels, random)
     else:
         yield from _of_matrix(x, form == "similarities", labels, random)
+
+
+def tying(x: Array, random: Random) -> Iterator[Array]:
+    """Matrices with one pair at another of the values, so that ties are made and undone."""
+    values = np.unique(x[x > 0]).tolist() or [1.0]
+    levels = [values[0] / 2, *values, values[-1] * 2]
+    ways = list(product(combinations(range(len(x)), 2), levels))
+    for (i, j), level in random.sample(ways, min(len(ways), _MOST_TYING)):
+        y = x.copy()
+        y[i, j] = y[j, i] = level
+        yield y
 
 
 def _of_matrix(x: Array, similarities: bool, labels: Array, random: Random) -> Iterator[Array]:
@@ -120,6 +132,8 @@ def _of_coordinates(
 
 def _embedded(d: Array, grain: float) -> Iterator[Array]:
     """Points of a grid at nearly these distances, if the distances are Euclidean."""
+    if not can_be_squared(d):
+        return
     squares = d**2
     gram = (np.add.outer(squares[0], squares[0]) - squares)[1:, 1:] / 2
     with suppress(np.linalg.LinAlgError):

@@ -1,19 +1,20 @@
 """Deciding one axiom: size by size, sampling first and then symbols, until it breaks."""
 
 from collections.abc import Iterable
-from itertools import islice, repeat
+from itertools import chain, islice, repeat
 
 from msgspec.structs import replace
 
 from clusterproof.algorithms import Axiom
 from clusterproof.algorithms.axioms.moves import Repeats
 from clusterproof.algorithms.axioms.standard import consistency, determinism, scale_invariance
-from clusterproof.reports import wording
 from clusterproof.reports.changes import what_happened, what_was_done
 from clusterproof.reports.records import Result, Verdict
 from clusterproof.reports.records.violation import Violation, WholeFile
+from clusterproof.verify.axioms.coverage import Coverage, Tally, sampled_scope
 from clusterproof.verify.axioms.data import Data
-from clusterproof.verify.axioms.domains import EXACT_UP_TO
+from clusterproof.verify.axioms.domains import EXACT_UP_TO, scale_of, stored
+from clusterproof.verify.axioms.outputs import NOISE
 from clusterproof.verify.axioms.probing import Probe
 from clusterproof.verify.axioms.question import Question
 from clusterproof.verify.axioms.shrinking import Shrinker
@@ -35,6 +36,7 @@ _POLISH = 10
 
 _MORE_FOR_TIES = 12
 _ROUNDING = "Some outputs changed by rounding alone. Those are not counted."
+_TRIVIAL = "every output was trivial (all noise, one cluster or all singletons)"
 
 
 class Search:
@@ -48,8 +50,9 @@ class Search:
         self.symbols = question.oracle != "sampling" and axiom is not determinism
         self.proved: list[int] = []
         self.best: Result | None = None
-        self.cases = self.size = 0
-        self.applied = self.tied = self.varies = self.keeps_size = False
+        self.sampled, self.exact = Coverage(self.subject.k), Coverage(self.subject.k)
+        self.size = 0
+        self.disputed = self.tied = self.varies = self.keeps_size = False
         self.notes: list[str] = []
 
     def on_all_inputs(self) -> Result:
@@ -75,10 +78,10 @@ class Search:
             return replace(self.best, notes=self.notes)
         if self.proved == sizes:
             trusted = [] if self.subject.built_in else [TRUSTED]
-            return self._passed(replace(self._so_far(), trusted=trusted), "verified", self.applied)
+            return self._passed(replace(self._so_far(), trusted=trusted), "verified", self.exact)
         if self.proved:
             self.notes.append(f"It holds for all inputs on up to {self.proved[-1]} points.")
-        return self._tested(f"{self.question.inputs} on {self._span(sizes)} points")
+        return self._tested(f"{self.question.inputs} on {{sizes}} {self._points}")
 
     def counterexample_on(self, n: int) -> Result:
         """A counterexample on exactly n points, or else `unknown`."""
@@ -95,7 +98,8 @@ class Search:
         # Each change of a large file is dear, so fewer are tried.
         tries = min(self.question.examples, max(8, 20_000 // n))
         outcomes = self.sampler.outcomes(self.axiom, repeat(data.values, tries))
-        if (found := self._first_broken(islice(outcomes, tries), more=0)) is None:
+        outcomes = chain(islice(outcomes, tries), self.sampler.rescaled(self.axiom, data.values))
+        if (found := self._first_broken(outcomes, more=0)) is None:
             return self._tested(f"the {n:,} rows of {data.name}")
         first = violation(self.subject, self.axiom, self.name, found, data.ids)
         moved = [data.ids[x] for x in moved_rows(found, self.axiom)]
@@ -121,7 +125,8 @@ class Search:
         """A broken one, and one free of ties if that turns up soon after."""
         first = None
         for outcome in outcomes:
-            self.cases += outcome.broken or self._is_a_case(outcome.trial)
+            if not outcome.broken and self._is_a_case(outcome.trial):
+                self._count(outcome)
             if outcome.broken and self._repeats(outcome) and self._is_real(outcome):
                 first = first or outcome
                 if not more:
@@ -134,26 +139,46 @@ class Search:
     def _at_size(self, n: int) -> None:
         question, axiom, found = self.question, self.axiom, None
         if question.oracle != "symbolic" or axiom is determinism:
-            found = self._first_broken(self.sampler.outcomes(axiom, self.sampler.inputs(n)))
+            found = self._first_broken(self.sampler.at_size(axiom, n))
         if self.symbols and (found is None or needs_ties(self.subject, found)):
             decided = found is not None or self.best is not None
             seconds = (_POLISH if decided else PATIENCE) if question.oracle == "auto" else None
             try:
                 exact, applied = patiently(lambda: question.symbolic.decide(axiom, n), seconds)
             except Escape as escape:
-                self.symbols = False
+                self.symbols, self.disputed = False, bool(question.symbolic.disputed)
                 if question.oracle == "symbolic" and not decided:
                     raise
                 if not decided and not self.subject.is_estimator:
                     self.notes.append(f"Sampling took over at {n} points, as {escape}.")
+                if not decided and self.disputed:
+                    x = stored(question.symbolic.disputed[-1])
+                    self.notes.append(f"Symbols and numbers disagree on {x}; it was followed up.")
             else:
                 if exact is not None:
                     self._adopt(exact, "symbolic")
                     return
                 self.proved.append(n)
-                self.applied |= applied
+                if applied:
+                    behaviour = question.symbolic.behaviour(n)
+                    self.exact.add(behaviour.outputs, self._noisy, behaviour.paths)
+        if found is None and self.disputed and self.best is None:
+            found = self._first_broken(self.sampler.around(axiom, question.symbolic.disputed, n))
         if found is not None:
             self._adopt(found, "sampling")
+
+    def _count(self, outcome: Outcome) -> None:
+        scales = [
+            scale_of(x, self.subject.form) for x in (outcome.trial.before, outcome.trial.after)
+        ]
+        # Copies that stay together are no sign of work, so the first output must then show it.
+        outputs = [outcome.clusters, outcome.changed_clusters]
+        repeats = len(outcome.trial.after) > len(outcome.trial.before)
+        self.sampled.add(outputs[:1] if repeats else outputs, self._noisy, scales=scales)
+
+    @property
+    def _noisy(self) -> bool:
+        return NOISE in self.subject.labels
 
     def _is_a_case(self, trial: Trial) -> bool:
         """To change nothing is a test of determinism alone."""
@@ -170,6 +195,11 @@ class Search:
 
     def _adopt(self, found: Outcome, oracle: str) -> None:
         """Keep the first counterexample, unless a later one needs no ties."""
+        shakes = oracle != "symbolic" and self.axiom is not determinism
+        if shakes:
+            shrinker = Shrinker(self.subject, self.axiom, found)
+            shrinker.shed_ties()
+            found = shrinker.best
         if self.best is not None and needs_ties(self.subject, found):
             return
         if not self._repeats(found):
@@ -183,6 +213,8 @@ class Search:
             shrinker = Shrinker(self.subject, self.axiom, found)
             if not self.keeps_size:
                 shrinker.drop_rows()
+            if shakes:
+                shrinker.shed_ties()
             shrinker.simplify_values()
             if self._repeats(shrinker.best):
                 self._keep(shrinker.best, oracle)
@@ -219,28 +251,36 @@ class Search:
 
     def _so_far(self) -> Result:
         result = self.question.placeholder(self.axiom.name)
-        if not self.proved:
+        if not (paths := self._counted(self.exact).cases):
             return result
-        scope = self.question.all_inputs(self._span(self.proved))
+        scope = self.question.all_inputs(paths, self._points)
         return replace(result, scope=scope, oracle="symbolic")
 
-    def _span(self, sizes: list[int]) -> str:
-        span = f"{sizes[0]} to {sizes[-1]}" if len(sizes) > 1 else str(sizes[0])
-        return f"{span} distinct" if isinstance(self.axiom.moves, Repeats) else span
+    @property
+    def _points(self) -> str:
+        return "distinct points" if isinstance(self.axiom.moves, Repeats) else "points"
 
-    def _tested(self, where: str) -> Result:
-        changes = wording.counted(self.cases, "repeats" if self.axiom is determinism else "changes")
+    def _counted(self, coverage: Coverage) -> Tally:
+        question = self.question
+        return coverage.counted(lambda: bool(question.data or question.probe.work))
+
+    def _tested(self, inputs: str) -> Result:
+        question, tally = self.question, self._counted(self.sampled)
         result = replace(
-            self.question.placeholder(self.axiom.name),
-            scope=f"{self.question}: {changes} of {where}, seed {self.question.seed}.",
-            oracle="sampling",
-            cases=self.cases,
+            question.placeholder(self.axiom.name), oracle="sampling", cases=tally.total
         )
-        return self._passed(result, "tested", self.cases > 0)
+        if tally.total:
+            noun = "repeats" if self.axiom is determinism else "changes"
+            scope = sampled_scope(str(question), tally, noun, inputs, question.seed)
+            result = replace(result, scope=scope)
+        return self._passed(result, "tested", self.sampled)
 
-    def _passed(self, result: Result, verdict: Verdict, applied: bool) -> Result:
+    def _passed(self, result: Result, verdict: Verdict, coverage: Coverage) -> Result:
         if self.varies:
             raise Misbehaved(f"{self.subject.name} gives different clusters on one input; seed it")
-        if not applied:
-            return replace(result, notes=self.notes, reason="no case met the premise")
-        return replace(result, notes=self.notes, verdict=verdict)
+        if self._counted(coverage).total:
+            return replace(result, notes=self.notes, verdict=verdict)
+        reason = _TRIVIAL if coverage.met_premise else "no case met the premise"
+        if coverage.met_premise and self.question.points and (work := self.question.probe.work):
+            reason += f"; try --points {work.points}" * (work.points > self.question.points)
+        return replace(result, notes=self.notes, reason=reason, trusted=[])

@@ -1,6 +1,7 @@
 """Inputs as arrays: which are well formed, which lie in a domain, and how they are stored."""
 
 from fractions import Fraction
+from functools import reduce
 from typing import Any
 
 import numpy as np
@@ -14,7 +15,11 @@ Array = Any
 EXACT_UP_TO = 32
 """On so few points, comparisons are made in rationals. On more, they are made in floats."""
 
+LARGEST = 1e300
+"""Values past this leave no room for a change."""
+
 _SLACK = 1e-9
+_SQUARABLE = 2.0**400
 
 
 def flaw(x: Array, form: Form, names: Any = None) -> str | None:
@@ -47,9 +52,27 @@ def flaw(x: Array, form: Form, names: Any = None) -> str | None:
 def distances_of(coordinates: Array) -> Array:
     # Column by column, so that a column of zeros cannot alter the rounding.
     squares = np.zeros((len(coordinates),) * 2)
+    if can_be_squared(coordinates):
+        for column in coordinates.T:
+            squares += np.subtract.outer(column, column) ** 2
+        return np.sqrt(squares)
+    # Each pair gets a power of two as its unit, which alters no digit.
+    widest = reduce(np.maximum, (np.abs(np.subtract.outer(c, c)) for c in coordinates.T))
+    exponents = np.frexp(widest)[1]
     for column in coordinates.T:
-        squares += np.subtract.outer(column, column) ** 2
-    return np.sqrt(squares)
+        squares += np.ldexp(np.subtract.outer(column, column), -exponents) ** 2
+    return np.ldexp(np.sqrt(squares), exponents)
+
+
+def can_be_squared(x: Array) -> bool:
+    """Whether products of two values are far from overflow and from underflow."""
+    sizes = np.abs(x[x != 0])
+    return bool(sizes.max(initial=1) < _SQUARABLE and sizes.min(initial=1) > 1 / _SQUARABLE)
+
+
+def scale_of(x: Array, form: Form) -> float:
+    """The largest entry of a matrix, or the widest range of a coordinate."""
+    return float((np.ptp(x, axis=0) if form == "coordinates" else x).max())
 
 
 def rational(x: Array) -> Array:
@@ -70,7 +93,9 @@ def in_domain(d: Array, domain: Domain) -> bool:
         return all((d <= np.add.outer(row, row) + slack).all() for row in d)
     if domain == "euclidean":
         # Schoenberg: the inner products about the first point must be positive semidefinite.
-        squares = (rational(d) if len(d) <= EXACT_UP_TO else d) ** 2
+        squares = (
+            rational(d) if len(d) <= EXACT_UP_TO else np.ldexp(d, -np.frexp(d.max())[1])
+        ) ** 2
         gram = np.add.outer(squares[0], squares[0]) - squares
         if len(d) > EXACT_UP_TO:
             return bool(np.linalg.eigvalsh(gram)[0] >= -_SLACK * squares.max() * len(d))

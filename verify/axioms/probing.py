@@ -2,17 +2,28 @@
 
 from functools import cache, cached_property
 from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 
 from clusterproof.algorithms import BadInput, Impossible, Partition
 from clusterproof.reports.records.violation import Form
+from clusterproof.verify.axioms.coverage import is_trivial
 from clusterproof.verify.axioms.domains import Array, distances_of
-from clusterproof.verify.axioms.subject import Misbehaved, Refused, Subject
+from clusterproof.verify.axioms.scales import OCTAVES, answer
+from clusterproof.verify.axioms.subject import Malformed, Misbehaved, Refused, Subject
 
 MOST_POINTS = 64
 _WIDTHS = (1, 2, 3, 4, 5, 6, 8, 16)
-_OCTAVES = 20
+_NEAR_OCTAVES = 20
+_LARGER_SIZES = (20, 24, 28, 32, 40, 48, 56, MOST_POINTS)
+
+
+class Work(NamedTuple):
+    """The fewest points on which a function was seen to do real work, and at which scale."""
+
+    points: int
+    exponent: int
 
 
 def from_line(positions: Array, form: Form, width: int = 1) -> Array:
@@ -53,9 +64,21 @@ class Probe:
         if not sizes:
             raise BadInput(f"k={k} is past the limit of {MOST_POINTS} points; try it with --data")
         for n in sizes:
+            if isinstance(self.refusal(n, k, 1), Malformed):
+                # Two points more are tried, in case it has a special answer for so few.
+                error = self.refusal(min(n + 2, sizes[-1]), k, 1)
+                if isinstance(error, Malformed):
+                    raise BadInput(str(error))
             if self.widths(n):
                 return n
         raise BadInput(str(self.refusal(min(sizes[0] + 2, sizes[-1]), k, self._widths[:2][-1])))
+
+    @cached_property
+    def work(self) -> Work | None:
+        """Where it first finds two groups of points, or else first gives a non-trivial output."""
+        exponents = sorted(range(-OCTAVES - 6, OCTAVES + 1, 6), key=abs)
+        near = [j for j in exponents if abs(j) <= _NEAR_OCTAVES]
+        return self._work(near) or self._work(exponents[len(near) :])
 
     def sizes(self, most: int) -> list[int]:
         """The sizes up to `most`, apart from those that the function calls impossible."""
@@ -95,26 +118,56 @@ class Probe:
                 x[:, 1:] = np.outer(steps**2, range(2, width + 1)) % 7
             try:
                 self.subject(x, k)
+            except Malformed as error:
+                return error
             except (Misbehaved, Impossible) as error:
                 errors.append(error)
             else:
                 return None
         return next(filter(is_crash, errors), errors[0])
 
+    def _work(self, exponents: list[int]) -> Work | None:
+        first, least = None, max(self.least, 3)
+        steady = range(least, min(least + 14, MOST_POINTS) + 1)
+        for n in (*steady, *(size for size in _LARGER_SIZES if size > steady[-1])):
+            if first and n > 2 * first.points + 2:
+                break
+            # Two groups in a row, with a wide gap between them.
+            groups = np.arange(n) + 256.0 * n * (np.arange(n) >= n // 2)
+            for exponent in exponents:
+                try:
+                    clusters = self._on_line(groups * 2.0**exponent)
+                except BadInput:  # past the size that a built-in takes
+                    return first
+                if clusters and not is_trivial(clusters):
+                    if sum(len(cluster) > 1 for cluster in clusters) > 1:
+                        return Work(n, exponent)
+                    first = first or Work(n, exponent)
+                    if n == 3:
+                        break
+        return first
+
+    def _on_line(self, positions: Array) -> Partition | None:
+        width = (self.widths(len(positions)) or [1])[0]
+        line = from_line(positions, self.subject.form, width)
+        return answer(self.subject, line, self.subject.k).clusters
+
     def _units(self, n: int) -> list[float]:
         """Spacings of n points in a row just short of which the output changes, or else 1."""
-        width = (self.widths(n) or [1])[0]
 
+        @cache
         def output(spacing: float) -> Partition | None:
-            line = from_line(spacing * np.arange(n), self.subject.form, width)
-            try:
-                return self.subject(line, self.subject.k)
-            except Misbehaved:
-                return None
+            return self._on_line(spacing * np.arange(n))
 
-        outputs = [(2.0**j, output(2.0**j)) for j in range(-_OCTAVES, _OCTAVES + 1)]
-        edges = [(s, a) for (s, a), (_, b) in pairwise(outputs) if a != b and a and b]
-        nearest = sorted(edges, key=lambda edge: abs(np.log2(edge[0])))[:2]
+        def edges(centre: int) -> list[tuple[float, Partition]]:
+            octaves = range(centre - _NEAR_OCTAVES, centre + _NEAR_OCTAVES + 1)
+            outputs = [(2.0**j, output(2.0**j)) for j in octaves]
+            return [(s, a) for (s, a), (_, b) in pairwise(outputs) if a != b and a and b]
+
+        found = edges(0)
+        if not found and (plain := output(1.0)) and is_trivial(plain) and self.work:
+            found = edges(self.work.exponent)
+        nearest = sorted(found, key=lambda edge: abs(np.log2(edge[0])))[:2]
         return [
             max([s, *(s * m for m in (1.25, 1.5, 1.75) if output(s * m) == clusters)])
             for s, clusters in nearest

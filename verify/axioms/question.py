@@ -1,7 +1,7 @@
 """One function with one choice of parameters, and how its axioms are to be checked."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
 from math import ceil
 from typing import Any, get_args
@@ -9,22 +9,27 @@ from typing import Any, get_args
 from clusterproof.algorithms import Axiom
 from clusterproof.algorithms.axioms import standard
 from clusterproof.algorithms.axioms.shape import Richness
-from clusterproof.algorithms.errors import BadInput, whole
+from clusterproof.algorithms.errors import BadInput, PastLimit, whole
 from clusterproof.reports.records import Result
 from clusterproof.reports.records.violation import Domain, Form
 from clusterproof.verify.axioms.catalog import AXIOMS, FUNCTIONS
+from clusterproof.verify.axioms.coverage import exact_scope
 from clusterproof.verify.axioms.data import Data, prepared
+from clusterproof.verify.axioms.domains import LARGEST
 from clusterproof.verify.axioms.probing import MOST_POINTS, Probe
 from clusterproof.verify.axioms.sampling import Sampler
 from clusterproof.verify.axioms.subject import Misbehaved, Subject
 from clusterproof.verify.axioms.symbolic.engine import Symbolic
 from clusterproof.verify.axioms.symbolic.space import Escape
+from clusterproof.verify.axioms.trials import MOST_RICH
 from clusterproof.verify.inputs.parameters import plain, spelled
 from clusterproof.verify.running.budget import EXAMPLES
 from clusterproof.verify.running.jobs import undecided
 
 ORACLES = ("auto", "symbolic", "sampling")
 SYMBOLIC_POINTS, SAMPLED_POINTS = 4, 8
+_PAST = 2
+"""How far the default sizes go past the first at which a function does real work."""
 
 _last: list[tuple[object, "Question"]] = []
 
@@ -78,7 +83,8 @@ class Question:
 
     @cached_property
     def as_given(self) -> Subject:
-        subject = Subject(self.function, self.parameters, self.input, self.domain)
+        dtype = self.data.dtype if self.data else "float64"
+        subject = Subject(self.function, self.parameters, self.input, self.domain, dtype=dtype)
         if subject.form == "similarities" and self.domain != "any":
             raise BadInput(f"--domain {self.domain} is for distances, not similarities")
         if self.input == "coordinates" != subject.form and self.data is None:
@@ -96,15 +102,31 @@ class Question:
 
     @cached_property
     def rows(self) -> Data | None:
-        return self.data and prepared(self.data, self.as_given, self.input)
+        if self.data is None:
+            return None
+        if (largest := abs(self.data.values).max()) > LARGEST:
+            raise PastLimit(f"{self.data.name} holds {largest:g}, past the limit of {LARGEST:g}")
+        rows = prepared(self.data, self.as_given, self.input)
+        return replace(rows, values=self.as_given.rounded(rows.values))
 
     @cached_property
     def sizes(self) -> list[int]:
-        least = self.probe.least
+        """By default the small sizes, and those around the first with real work to do."""
         if self.points is not None:
             return self.probe.sizes(self.points)
-        usual = SYMBOLIC_POINTS if self._runs_on_symbols() else SAMPLED_POINTS
-        return self.probe.sizes(min(max(usual, least + 2), MOST_POINTS))
+        small = self._small
+        if self.as_given.built_in or (work := self.probe.work) is None:
+            return self.probe.sizes(small)
+        if work.points <= small and self._on_symbols:
+            return self.probe.sizes(small)  # they cover all inputs, and each size is dear
+        sizes = self.probe.sizes(min(max(small, work.points + _PAST), MOST_POINTS))
+        return [n for n in sizes if n <= small or n >= work.points - _PAST]
+
+    @property
+    def richness_size(self) -> int:
+        """Partitions grow so fast in number that this stays small by default."""
+        most = self.points or max(min(self._small, MOST_RICH), self.probe.least)
+        return self.probe.sizes(most)[-1]
 
     def sampler(self, probe: Probe) -> Sampler:
         return Sampler(
@@ -133,10 +155,10 @@ class Question:
         kind = {"any": "", "euclidean": "Euclidean "}.get(self.domain, f"{self.domain} ")
         return form if form == "coordinates" else kind + form
 
-    def all_inputs(self, sizes: object) -> str:
-        """The scope of a symbolic verdict."""
+    def all_inputs(self, paths: Mapping[int, int], points: str = "points") -> str:
+        """The scope of a symbolic verdict, from the number of paths at each size."""
         inputs = self.inputs if self.domain == "nonnegative" else f"positive {self.inputs}"
-        return f"{self}: all {inputs} on {sizes} points, ties included, in exact real arithmetic."
+        return exact_scope(str(self), f"{inputs} on {{sizes}} {points}", paths)
 
     def placeholder(self, name: str) -> Result:
         scope = f"{self}: nothing was decided."
@@ -151,7 +173,13 @@ class Question:
             return "needs distances or coordinates"
         return None
 
-    def _runs_on_symbols(self) -> bool:
+    @property
+    def _small(self) -> int:
+        usual = SYMBOLIC_POINTS if self._on_symbols else SAMPLED_POINTS
+        return min(max(usual, self.probe.least + _PAST), MOST_POINTS)
+
+    @cached_property
+    def _on_symbols(self) -> bool:
         if self.oracle == "sampling" or self.probe.least > SYMBOLIC_POINTS + 1:
             return self.as_given.built_in
         try:

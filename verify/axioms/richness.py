@@ -17,7 +17,7 @@ _MOST_MISSING = 100
 
 
 def decide_richness(question: Question, axiom: Richness, name: str) -> Result:
-    subject, n = question.probe.subject, question.sizes[-1]
+    subject, n = question.probe.subject, question.richness_size
     result = question.placeholder(axiom.name)
     if n > MOST_RICH:
         return replace(result, reason=f"richness is checked on at most {MOST_RICH} points")
@@ -66,7 +66,7 @@ def decide_richness(question: Question, axiom: Richness, name: str) -> Result:
     return replace(
         result,
         verdict="refuted",
-        scope=question.all_inputs(n),
+        scope=question.all_inputs({n: behaviour.paths}),
         reason=f"no input gives {share}",
         trusted=[] if subject.built_in else [TRUSTED],
     )

@@ -1,9 +1,10 @@
 """The black box: put small grids and drawn inputs to the function, and change each of them."""
 
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from functools import cache
 from itertools import accumulate, chain, islice, permutations, product
-from math import comb
+from math import comb, log2
 from random import Random
 
 import numpy as np
@@ -15,15 +16,29 @@ from clusterproof.algorithms.partitions import all_partitions, labels_of, refine
 from clusterproof.lowerbounds.antichain import forcing
 from clusterproof.lowerbounds.nesting import breach
 from clusterproof.reports.records.violation import Domain
-from clusterproof.verify.axioms.changes import guesses
-from clusterproof.verify.axioms.domains import Array, distances_of, in_domain
-from clusterproof.verify.axioms.probing import Probe, from_line, in_form
+from clusterproof.verify.axioms.changes import guesses, tying
+from clusterproof.verify.axioms.coverage import is_trivial
+from clusterproof.verify.axioms.domains import Array, distances_of, in_domain, scale_of
+from clusterproof.verify.axioms.probing import Probe, from_line, in_form, is_crash
+from clusterproof.verify.axioms.scales import NEAR, OCTAVES, Rescaling
 from clusterproof.verify.axioms.strategies import coordinates, distances, drawn, symmetric
-from clusterproof.verify.axioms.trials import Outcome, Trial, carried, judge, rows_of, staying
+from clusterproof.verify.axioms.subject import Misbehaved
+from clusterproof.verify.axioms.trials import (
+    Outcome,
+    Trial,
+    allowed,
+    carried,
+    judge,
+    rows_of,
+    staying,
+)
 from clusterproof.verify.inputs.code import blamed
 
 _MOST_GRID = 128
 _MOST_NESTED = 100
+_GRID_POINTS = 8
+_GROUPED = 24
+_TIED = 24
 
 
 class Sampler:
@@ -33,16 +48,46 @@ class Sampler:
         self.probe, self.subject = probe, probe.subject
         self.examples, self.seed = examples, seed
 
-    def outcomes(self, axiom: Axiom, inputs: Iterable[Array]) -> Iterator[Outcome]:
-        """What comes of each allowed change that is tried on the inputs."""
+    def outcomes(
+        self, axiom: Axiom, inputs: Iterable[Array], ties: bool = False
+    ) -> Iterator[Outcome]:
+        """What comes of each allowed change that is tried. `ties` adds changes that make them."""
         subject, random = self.subject, Random(self.seed)
         for x in inputs:
             clusters = subject(x, subject.k)
             for move in axiom.moves.some(clusters, subject.k, random):
-                for after in self._changed(axiom, x, clusters, move, random):
-                    trial = Trial(x, after, move)
+                for after in self._changed(axiom, x, clusters, move, random, ties):
+                    trial = Trial(x, subject.rounded(after), move)
                     if self._callable(trial) and (found := judge(subject, axiom, trial, clusters)):
                         yield found
+
+    def at_size(self, axiom: Axiom, n: int) -> Iterator[Outcome]:
+        """The outcomes on made-up inputs, and then on a few of them at far scales."""
+        subject, inputs = self.subject, list(self.inputs(n))
+        yield from self.outcomes(axiom, inputs)
+        count = max(2, self.examples // 10)
+        some = Random(self.seed).sample(inputs, min(len(inputs), 4 * count))
+        for x in sorted(some, key=lambda x: is_trivial(subject(x, subject.k)))[:count]:
+            yield from self._at_far_scales(axiom, x)
+
+    def rescaled(self, axiom: Axiom, x: Array) -> Iterator[Outcome]:
+        """What comes of scaling one input far down and far up, if the axiom allows that."""
+        subject = self.subject
+        clusters = subject(x, subject.k)
+        if any(allowed(subject, axiom, staying(x, x * f, subject.k), clusters) for f in (2, 0.5)):
+            trials = (staying(x, x * 2.0**j, subject.k) for j in self._extents(x))
+            yield from filter(None, (judge(subject, axiom, trial, clusters) for trial in trials))
+
+    def around(self, axiom: Axiom, disputed: Iterable[Array], n: int) -> Iterator[Outcome]:
+        """Follow up matrices on which symbols and numbers disagree, as ties or scales can cause."""
+        random = Random(self.seed)
+        for x in disputed:
+            if len(x) == n and in_domain(x, self.subject.domain):
+                yield from self.outcomes(axiom, [x] * 8, ties=True)
+                yield from self._at_far_scales(axiom, x)
+        tied = (symmetric(n, random.choices((1, 2, 3), k=comb(n, 2))) for _ in range(_TIED))
+        inside = (x for x in tied if in_domain(x, self.subject.domain))
+        yield from self.outcomes(axiom, inside, ties=True)
 
     def inputs(self, n: int) -> Iterator[Array]:
         """Small grids, then drawn inputs, at the scales where the function does something."""
@@ -52,14 +97,20 @@ class Sampler:
             gaps = product(
                 (1, 2, 3, 7) if n <= 3 else (1, 2, 5) if n == 4 else (1, 2), repeat=n - 1
             )
-            for row, unit in product(islice(gaps, _MOST_GRID), units):
+            rows = gaps if n <= _GRID_POINTS else ()
+            for row, unit in product(chain(rows, _grouped_gaps(n, self.seed)), units):
                 yield from_line(unit * np.array([0, *accumulate(row)]), form)
+        elif n > _GRID_POINTS:
+            bumps = np.random.default_rng(self.seed % 2**32)
+            for row, unit in product(_grouped_gaps(n, self.seed), units):
+                line = np.array([0, *accumulate(row)])[:, None]
+                yield unit * (line + bumps.integers(4, size=(n, widths[0])) / 32)
         random = Random(self.seed)
         if form != "coordinates" and 3 <= n <= 5:
             # With all distances nearly equal, small changes decide the most.
             close = (random.choices(range(8, 16), k=comb(n, 2)) for _ in range(_MOST_GRID // 2))
-            rows = product((1, 2, 4), repeat=3) if n == 3 else (np.array(r) / 8 for r in close)
-            grid = (units[0] * symmetric(n, list(row)) for row in rows)
+            values = product((1, 2, 4), repeat=3) if n == 3 else (np.array(r) / 8 for r in close)
+            grid = (units[0] * symmetric(n, list(row)) for row in values)
             yield from (x for x in grid if in_domain(x, self.subject.domain))
         if form == "coordinates" and 3 < n <= 5 and not self.probe.refusal(n, self.subject.k, n):
             # The same, for coordinates: the corners of a simplex, slightly moved.
@@ -109,8 +160,37 @@ class Sampler:
             if found.axiom == axiom.name and (outcome := judge(subject, axiom, trial)):
                 yield outcome
 
+    def _extents(self, x: Array) -> Iterator[int]:
+        """The exponents, down and up, as far as which scaling x is a test of the function."""
+        rescaling = Rescaling(self.subject, x, self.subject.k)
+        for goal in (-OCTAVES, OCTAVES):
+            extent = rescaling.towards(goal)
+            if extent.error is not None and is_crash(extent.error):
+                self.probe.left_out[f"{'large' if goal > 0 else 'small'} values"] = extent.error
+            if extent.exponent:
+                yield extent.exponent
+
+    def _at_far_scales(self, axiom: Axiom, x: Array) -> Iterator[Outcome]:
+        subject = self.subject
+        for exponent in self._extents(x):
+            far, found = x * 2.0**exponent, []
+            # A change can take the input farther than the function goes.
+            with np.errstate(over="ignore", under="ignore"), suppress(Misbehaved):
+                found += filter(None, [judge(subject, axiom, staying(x, far, subject.k))])
+                found += self.outcomes(axiom, [far] * (abs(exponent) > NEAR))
+            yield from (o for o in found if not (o.broken and self._is_lost_to_floats(o.trial, x)))
+
+    def _is_lost_to_floats(self, trial: Trial, home: Array) -> bool:
+        """Whether floats give out between the scale of `home` and that of the changed input."""
+        form = self.subject.form
+        if not (scale := scale_of(trial.after, form)):
+            return False
+        shift = round(log2(scale / scale_of(home, form)))
+        rescaling = Rescaling(self.subject, trial.after * 2.0**-shift, trial.move.k)
+        return rescaling.towards(shift).lost_to_floats
+
     def _changed(
-        self, axiom: Axiom, x: Array, clusters: Partition, move: Move, random: Random
+        self, axiom: Axiom, x: Array, clusters: Partition, move: Move, random: Random, ties: bool
     ) -> Iterator[Array]:
         form = self.subject.form
         moved, clusters = rows_of(x, move.points, form), carried(clusters, move.points)
@@ -122,9 +202,8 @@ class Sampler:
             with blamed(f"`sample` of {axiom.name}"):
                 after = np.array(axiom.sample(change, random), float)
             yield after
-        yield from (
-            y for y in guesses(moved, form, clusters, random) if not np.array_equal(y, moved)
-        )
+        tried = chain(guesses(moved, form, clusters, random), tying(moved, random) if ties else ())
+        yield from (y for y in tried if not np.array_equal(y, moved))
 
     def _callable(self, trial: Trial) -> bool:
         """Whether the function takes inputs of the changed size, with the changed k."""
@@ -141,6 +220,25 @@ class Sampler:
         places = [labels[:x].count(label) for x, label in enumerate(labels)]
         line = inside * np.array(places) + (between + n * inside) * np.array(labels)
         return from_line(line, form, (self.probe.widths(n) or [1])[0])
+
+
+def _grouped_gaps(n: int, seed: int) -> Iterator[list[float]]:
+    """Gaps that put two dense groups on a line, with or without a point between them.
+
+    Few random inputs give a method that is based on density two clusters to choose between.
+    """
+    side, random = (n - 1) // 2, Random(seed)
+    if n > 6:
+        # The point between is just in reach of each group's nearest point, and of no other.
+        for reach in range(1, side + 1):
+            left, right = ([1 / 64] * (size - 2) for size in (side, n - 1 - side))
+            yield [reach * gap for gap in (*left, 1 / 4, 31 / 32, 31 / 32, 1 / 4, *right)]
+    for _ in range(_GROUPED if n > _GRID_POINTS else 0):
+        gaps, wide = random.choices((1, 2, 3), k=n - 1), random.choice((4, 6, 8, 16))
+        for place in random.choice(([n // 2 - 1], [side - 1, side], [side - 1, side])):
+            gaps[place] = wide + random.choice((0, 0, 1))
+        shrink = random.choice((1, 2, 4))
+        yield [gap / shrink for gap in gaps]
 
 
 @cache

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
-from itertools import combinations, product, takewhile
+from itertools import combinations, cycle, islice, product, takewhile
 
 import numpy as np
 
@@ -23,6 +23,7 @@ from clusterproof.verify.axioms.witnesses import (
 _MOST_WORK, _WORK_OF_A_CALL = 40_000_000, 20_000
 """A try costs the square of its size, and this much more. So effort does not hang on a clock."""
 
+_JITTERS = 96
 _TOPS = (*range(2, 13), 14, 16, 20, 24, 32, 48, 64, 100, 250, 1000)
 
 
@@ -55,6 +56,15 @@ class Shrinker:
                 self._keep(set(self.rows) - set(order[start : start + size]))
             if size > 1 or len(self.rows) == count:
                 size = min(size, len(self.rows)) // 2
+
+    def shed_ties(self) -> None:
+        """Look among nearby inputs for a counterexample that needs no ties."""
+        self._work, first = 0, self.best
+        for trial in islice(self._jittered(first.trial), _JITTERS):
+            if not self.tied:
+                return
+            if not coincide(trial.before, self.subject.form) and self._adopt(trial) and self.tied:
+                self.best = first
 
     def simplify_values(self) -> None:
         self._work, tried = 0, set()
@@ -110,11 +120,28 @@ class Shrinker:
             if factor_of(trial) is None and not np.array_equal(mended, y):
                 yield Trial(x, mended, trial.move)
 
+    def _jittered(self, trial: Trial) -> Iterator[Trial]:
+        """The trial with its values shaken, after a stretch that takes them off a threshold."""
+        x, y, points, form = trial.before, trial.after, trial.move.points, self.subject.form
+        generator, factor = np.random.default_rng(0), factor_of(trial)
+        gap = np.diff(np.unique(np.append(x, 0))).min(initial=np.inf)
+        step = 2.0 ** np.floor(np.log2(gap)) if x.any() else 0
+        for size, stretch in cycle(product((2**-8, 2**-6, 2**-4), (1, 15 / 16, 17 / 16, 63 / 64))):
+            noise = generator.integers(-7, 8, x.shape) * size * step
+            if form != "coordinates":
+                noise = np.triu(noise, 1) + np.triu(noise, 1).T
+            before, moved = x * stretch + noise, rows_of(noise, points, form)
+            if factor is not None:
+                yield Trial(before, before * factor, trial.move)
+            else:
+                after = y * stretch + (moved if moved.shape == y.shape else 0)
+                yield Trial(before, after, trial.move)
+
     def _near_to_far(self, centre: int) -> list[int]:
         trial, form = self.best.trial, self.subject.form
         x = trial.before
         if form == "coordinates":
-            gaps = ((x - x[centre]) ** 2).sum(axis=1)
+            gaps = np.hypot.reduce(x - x[centre], axis=1, initial=0)
         else:
             both = [x[centre], trial.after[centre] if x.shape == trial.after.shape else x[centre]]
             both = both if self.axiom.allows and factor_of(trial) is None else both[:1]
@@ -138,7 +165,9 @@ class Shrinker:
         elif (factor := factor_of(trial)) is not None:
             for f, j in product((2, 4), range(-12, 13)):
                 yield Trial(x * 2.0**j, x * 2.0**j * f, move)
-            for (a,), f in product([(x,), *self._variants(x)], (2, 4, factor / 2, factor)):
+            for (a,), f in product(
+                [(x,), *self._variants(x)], (2, 4, factor / 2, factor * 2, factor)
+            ):
                 yield Trial(a, a * f, move)
         else:
             for (a,) in self._variants(x, stepwise=False):

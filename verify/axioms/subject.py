@@ -1,12 +1,10 @@
 """The function under test, behind one way of calling it."""
 
-import inspect
 import traceback
 import warnings
-from collections.abc import Callable, Hashable, Mapping
-from copy import copy, deepcopy
+from collections.abc import Hashable, Mapping
+from copy import copy
 from fractions import Fraction
-from functools import partial
 from typing import Any
 
 import numpy as np
@@ -14,16 +12,16 @@ import numpy as np
 from clusterproof.algorithms import Partition
 from clusterproof.algorithms.errors import BadInput, Impossible, whole
 from clusterproof.algorithms.functions.objectives import ON_SIMILARITIES
-from clusterproof.reports.records.violation import Domain, Form, FunctionRecord
+from clusterproof.reports.records.violation import Domain, Form, FunctionRecord, Precision
 from clusterproof.verify.axioms.catalog import FUNCTIONS
 from clusterproof.verify.axioms.domains import Array, stored
+from clusterproof.verify.axioms.estimators import Estimator, is_estimator
 from clusterproof.verify.axioms.outputs import NOISE, NotAClustering, partition_of
+from clusterproof.verify.axioms.signatures import K_NAMES, defaults, function_settings
 from clusterproof.verify.axioms.threads import one_thread
-from clusterproof.verify.inputs.code import FAULTS, blamed, call, describe, suggestion, user_line
+from clusterproof.verify.inputs.code import FAULTS, describe, user_line
 from clusterproof.verify.inputs.parameters import plain
 from clusterproof.verify.running.budget import tick
-
-_K_NAMES = ("k", "n_clusters")
 
 
 class Misbehaved(Exception):
@@ -32,6 +30,10 @@ class Misbehaved(Exception):
 
 class Refused(Misbehaved):
     """The function raised ValueError, which is how code says that it does not take an input."""
+
+
+class Malformed(Misbehaved):
+    """The function returned something that is no clustering."""
 
 
 class Subject:
@@ -44,11 +46,13 @@ class Subject:
         form: Form | None = None,
         domain: Domain = "any",
         name: str | None = None,
+        dtype: Precision = "float64",
     ) -> None:
         self.name, self.domain = name or FUNCTIONS.name(function), domain
         self._target = FUNCTIONS.resolve(function)
         self.built_in = FUNCTIONS.name(self._target) in FUNCTIONS.homes
-        self.is_estimator = hasattr(self._target, "fit_predict") or hasattr(self._target, "fit")
+        self.is_estimator = is_estimator(self._target)
+        self.dtype: Precision = "float64" if self.built_in else dtype  # built-ins are exact
         self.parameters = dict(parameters)
         self._options = {
             name: float(value) if isinstance(value, Fraction) and not self.built_in else value
@@ -58,21 +62,35 @@ class Subject:
         self.labels: set[Hashable] = set()
         """Every label that it has returned."""
         self._has_noise = True
-        settings = self._estimator_settings() if self.is_estimator else self._function_settings()
+        self._estimator: Estimator | None = None
+        if self.is_estimator:
+            self._estimator = Estimator(self._target, self.name, self._options)
+            settings, self._k_name = self._estimator.settings, self._estimator.k_name
+        else:
+            settings = function_settings(self._target, self.name, self._options)
+            ks = [key for key in settings if key in K_NAMES and settings[key] is not None]
+            self._k_name = ks[-1] if ks else None
         if name is None and not isinstance(function, str) and not hasattr(function, "__qualname__"):
             self._name_instance(settings)
-        ks = [key for key in settings if settings[key] is not None and self._is_k(key, settings)]
-        self._k_name = ks[-1] if ks else None
-        self.k = whole(ks[-1], settings[ks[-1]]) if ks else None
+        self.k = whole(self._k_name, settings[self._k_name]) if self._k_name else None
         self.unseeded = [
             key for key, value in settings.items() if _stem(key) == "random_state" and value is None
         ]
-        self.form = self._form(settings, form)
+        self.form = self._form(form)
 
     @property
     def record(self) -> FunctionRecord:
+        name, parameters = self.name, self.parameters
+        if self.is_estimator and any(map(is_estimator, parameters.values())):
+            # A file cannot hold an estimator, so the user must supply the whole again.
+            name = f"<{name.rpartition(':')[2].strip('<>')}>"
+            parameters = {key: v for key, v in parameters.items() if not is_estimator(v)}
         return FunctionRecord(
-            name=self.name, parameters=plain(self.parameters), takes=self.form, domain=self.domain
+            name=name,
+            parameters=plain(parameters),
+            takes=self.form,
+            domain=self.domain,
+            dtype=self.dtype,
         )
 
     @property
@@ -90,7 +108,13 @@ class Subject:
     def seeded(self, seed: int) -> "Subject":
         """The same function with each open `random_state` fixed."""
         seeds = dict.fromkeys(self.unseeded, seed % 2**32)
-        return Subject(self._target, self.parameters | seeds, self.form, self.domain, self.name)
+        parameters = self.parameters | seeds
+        return Subject(self._target, parameters, self.form, self.domain, self.name, self.dtype)
+
+    def rounded(self, x: Array) -> Array:
+        """The values that the function would get for these."""
+        with np.errstate(over="ignore", under="ignore"):
+            return x.astype(self.dtype, copy=False).astype(float, copy=False)
 
     def __call__(self, x: Array, k: int | None) -> Partition:
         return self.run(x, k)[0]
@@ -98,7 +122,7 @@ class Subject:
     def run(self, x: Array, k: int | None) -> tuple[Partition, Array]:
         """The clusters of a fresh copy of the input, and what the function left of that copy."""
         tick()
-        given = x.copy()
+        given = x.copy() if x.dtype == object else x.astype(self.dtype, order="C")
 
         def identity(i: int) -> Hashable:
             return tuple(x[i].tolist()) if self._has_noise else None
@@ -108,7 +132,7 @@ class Subject:
                 warnings.simplefilter("always")
                 clusters = partition_of(self.raw(given, k), len(x), identity, self.labels)
         except NotAClustering as error:
-            raise Misbehaved(f"{self.name} returned {error}, on {self._told(x)}") from None
+            raise Malformed(f"{self.name} returned {error}, on {self._told(x)}") from None
         except MemoryError:
             raise
         except FAULTS as error:
@@ -126,87 +150,32 @@ class Subject:
     def raw(self, x: Array, k: int | None) -> Any:
         """Whatever the function returns."""
         options = self._options | ({self._k_name: k} if self._k_name else {})
-        if not self.is_estimator:
+        if self._estimator is None:
             return self._target(x, **options)
-        estimator = self._fresh(options)
-        if hasattr(estimator, "fit_predict"):
-            return estimator.fit_predict(x)
-        estimator.fit(x)
-        return estimator.labels_
-
-    def _is_k(self, key: str, settings: Mapping[str, Any]) -> bool:
-        """A mixture's components are its clusters. A transformer's or an embedding's are not."""
-        if _stem(key) != "n_components":
-            return _stem(key) in _K_NAMES
-        step = key.removesuffix("n_components")
-        owner = settings.get(step.removesuffix("__")) if step else self._target
-        clusters = hasattr(owner, "fit_predict") and not hasattr(owner, "transform")
-        return clusters and not any(step + name in settings for name in _K_NAMES)
-
-    def _fresh(self, options: Mapping[str, Any]) -> Any:
-        if isinstance(self._target, type):
-            return self._target(**deepcopy(options))
-        if not hasattr(self._target, "get_params"):
-            estimator = deepcopy(self._target)
-            vars(estimator).update(options)
-            return estimator
-        from sklearn.base import clone
-
-        return clone(self._target).set_params(**options)
-
-    def _estimator_settings(self) -> dict[str, Any]:
-        if isinstance(self._target, type):
-            call(self._target, self.name, self._options)
-            known = _defaults(self._target)
-            return known | self._options
-        with blamed(self.name):
-            known = dict(getattr(self._target, "get_params", partial(vars, self._target))())
-        for name in self._options.keys() - known.keys():
-            raise BadInput(f"{self.name} has no parameter {name}{suggestion(name, known)}")
-        return known | self._options
-
-    def _function_settings(self) -> dict[str, Any]:
-        if not callable(self._target) or isinstance(self._target, type):
-            raise BadInput(f"{self.name} is neither a function nor an estimator with fit_predict")
-        try:
-            inspect.signature(self._target).bind(None, **self._options)
-        except TypeError as error:
-            names = list(inspect.signature(self._target).parameters)[1:]
-            known = ", ".join(names) or "no parameters"
-            raise BadInput(f"{self.name}: {error}; it takes an array and {known}") from None
-        except ValueError:
-            pass  # compiled code may have no signature
-        return _defaults(self._target) | self._options
+        return self._estimator.labels(x, options)
 
     def _name_instance(self, settings: Mapping[str, Any]) -> None:
         """Name a live estimator by its class and settings, if those are enough to rebuild it."""
-        defaults = _defaults(type(self._target))
-        own = {key: v for key, v in settings.items() if repr(v) != repr(defaults.get(key, ...))}
+        usual = defaults(type(self._target))
+        own = {key: v for key, v in settings.items() if repr(v) != repr(usual.get(key, ...))}
         simple = all(isinstance(value, int | float | str | None) for value in own.values())
         if hasattr(self._target, "get_params") and simple:
             self.parameters = own
         else:
             self.name = f"<{type(self._target).__name__}>"
 
-    def _form(self, settings: Mapping[str, Any], asked: Form | None) -> Form:
+    def _form(self, asked: Form | None) -> Form:
         """What the function takes. Coordinates can stand for the distances that one must have."""
-        measures = {
-            _stem(key): str(value)
-            for key, value in settings.items()
-            if self.is_estimator and _stem(key) in ("metric", "affinity")
-        }
         fixed: Form
-        if self._target in ON_SIMILARITIES or measures.get("affinity") == "precomputed":
-            fixed = "similarities"
-        elif self.built_in or any(value.startswith("precomputed") for value in measures.values()):
-            fixed = "distances"
-        elif measures:
-            fixed = "coordinates"
+        if self.built_in:
+            measure, fixed = "", "similarities" if self._target in ON_SIMILARITIES else "distances"
+        elif self._estimator is not None and (found := self._estimator.measure):
+            measure, fixed = found
         else:
             return asked or ("coordinates" if self.is_estimator else "distances")
         if asked in (None, fixed) or (asked, fixed) == ("coordinates", "distances"):
             return fixed
-        hint = f"; set {min(measures)}=precomputed" if fixed == "coordinates" else ""
+        hint = f"; set {measure}=precomputed" if fixed == "coordinates" else ""
         raise BadInput(f"{self.name} takes {fixed}, not {asked}{hint}")
 
     def _told(self, x: Array) -> str:
@@ -218,11 +187,3 @@ class Subject:
 def _stem(name: str) -> str:
     """A parameter's name without the steps of a pipeline."""
     return name.rpartition("__")[2]
-
-
-def _defaults(function: Callable[..., Any]) -> dict[str, Any]:
-    try:
-        parameters = inspect.signature(function).parameters.values()
-    except ValueError:
-        return {}
-    return {p.name: p.default for p in parameters if p.default is not p.empty}

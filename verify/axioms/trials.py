@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from typing import Any, cast
+from typing import Any, cast, get_args
 
 import numpy as np
 
@@ -12,12 +12,13 @@ from clusterproof.algorithms.axioms.moves import Move
 from clusterproof.algorithms.axioms.standard import determinism
 from clusterproof.algorithms.errors import whole
 from clusterproof.algorithms.partitions import all_partitions, from_labels, labels_of
-from clusterproof.reports.records.violation import Form
+from clusterproof.reports.records.violation import Form, Precision
 from clusterproof.reports.wording import clustering
 from clusterproof.verify.axioms.catalog import AXIOMS
 from clusterproof.verify.axioms.domains import (
     EXACT_UP_TO,
     Array,
+    can_be_squared,
     distances_of,
     flaw,
     in_domain,
@@ -86,12 +87,14 @@ def judge(
     form, (points, k) = subject.form, trial.move
     if flaw(trial.before, form) or flaw(trial.after, form) or len(trial.after) != len(points):
         return None
+    if not all(np.array_equal(subject.rounded(x), x) for x in (trial.before, trial.after)):
+        return None  # the function would get other values than those that the axiom judges
     clusters = subject(trial.before, subject.k) if clusters is None else clusters
     if (change := allowed(subject, axiom, trial, clusters)) is None:
         return None
     changed, left = subject.run(trial.after, k)
     if axiom is determinism and not np.array_equal(left, trial.after):
-        return Outcome(trial, clusters, changed, True, left)
+        return Outcome(trial, clusters, changed, True, left.astype(float))
     return Outcome(trial, clusters, changed, not holds(axiom, change, changed))
 
 
@@ -140,6 +143,7 @@ def assert_keeps(
     *,
     parameters: Mapping[str, Any] | None = None,
     input: Form | None = None,
+    dtype: Precision = "float64",
     points: Sequence[int] | None = None,
     k: int | None = None,
 ) -> None:
@@ -147,12 +151,15 @@ def assert_keeps(
 
     Row i of `after` is point `points[i]`, and `k` is the number of clusters to ask of it. If the
     function now clusters `before` so that the axiom does not allow the change, nothing is broken.
-    A change that it allows after no clusters at all is bad input.
+    A change that it allows after no clusters at all is bad input. The function gets both inputs in
+    the precision `dtype`.
     """
-    subject = Subject(function, restored(dict(parameters or {})), input)
+    if dtype not in get_args(Precision):
+        raise BadInput(f"the dtype must be one of {', '.join(get_args(Precision))}, not {dtype}")
+    subject = Subject(function, restored(dict(parameters or {})), input, dtype=dtype)
     if not isinstance(axiom := AXIOMS.resolve(axiom), Axiom):
         raise BadInput("assert_keeps needs an axiom about a change, such as consistency")
-    before, after = _table("before", before, subject.form), _table("after", after, subject.form)
+    before, after = _table("before", before, subject), _table("after", after, subject)
     move = Move(_origins(points, len(before), len(after)), k or subject.k)
     trial = Trial(before, after, move)
     if (outcome := replayed(subject, axiom, trial)) is None:
@@ -164,12 +171,12 @@ def assert_keeps(
         raise AssertionError(f"{subject.name} breaks {axiom.name}: {what}")
 
 
-def _table(name: str, rows: Any, form: Form) -> Array:
+def _table(name: str, rows: Any, subject: Subject) -> Array:
     try:
-        x = np.array(rows, float)
+        x = subject.rounded(np.array(rows, float))
     except (TypeError, ValueError):
         raise BadInput(f"`{name}` is no table of numbers") from None
-    if problem := flaw(x, form):
+    if problem := flaw(x, subject.form):
         raise BadInput(f"`{name}`: {problem}")
     return x
 
@@ -218,7 +225,7 @@ def _meets(axiom: Axiom, change: Change) -> bool:
 
 def _comparable(x: Array, form: Form) -> Array:
     d = distances_of(x) if form == "coordinates" else x
-    return rational(d) if len(d) <= EXACT_UP_TO else d
+    return rational(d) if len(d) <= EXACT_UP_TO or not can_be_squared(d) else d
 
 
 def _collapses(change: Change, subject: Subject) -> bool:

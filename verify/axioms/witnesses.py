@@ -14,9 +14,9 @@ from clusterproof.verify.axioms.domains import EXACT_UP_TO, Array, number, ratio
 from clusterproof.verify.axioms.subject import Misbehaved, Subject
 from clusterproof.verify.axioms.trials import Outcome, Trial, carried, judge, rows_of
 
-_NUDGE = 2.0**-32
+_NUDGE = {"float64": 2.0**-32, "float32": 2.0**-21}
 _NUDGES = 4
-_EXACT_BITS = 24
+_EXACT_BITS = {"float64": 24, "float32": 11}
 """Coordinates on a grid of so many bits have exact squared distances."""
 
 
@@ -100,7 +100,7 @@ def _is_rounded_move(subject: Subject, outcome: Outcome) -> bool:
         return False
     x, y = trial.before, trial.after
     values = np.append(x, y)
-    grain = 2.0 ** (np.frexp(np.abs(values).max())[1] - _EXACT_BITS)
+    grain = 2.0 ** (np.frexp(np.abs(values).max())[1] - _EXACT_BITS[subject.dtype])
     if not (values % grain).any():
         return False
 
@@ -155,6 +155,6 @@ def _nudge(
     x: Array, points: Sequence[int], subject: Subject, generator: np.random.Generator
 ) -> Array:
     first = {point: i for i, point in reversed(list(enumerate(points)))}
-    noise = generator.uniform(-_NUDGE, _NUDGE, x.shape)
+    noise = generator.uniform(-_NUDGE[subject.dtype], _NUDGE[subject.dtype], x.shape)
     noise = rows_of(noise, [first[point] for point in points], subject.form)
     return noise * np.abs(x).max() if subject.form == "coordinates" else (noise + noise.T) * x

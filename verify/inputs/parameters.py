@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict, is_dataclass
 from fractions import Fraction
 from itertools import product
-from math import prod
+from math import inf, prod
 from numbers import Integral, Real
 from typing import Any
 
@@ -14,6 +14,7 @@ from clusterproof.algorithms.errors import BadInput, PastLimit
 MOST_CELLS = 100_000
 
 _WORDS = {"true": True, "false": False, "none": None}
+_INFINITIES = {"inf": inf, "-inf": -inf}
 _NUMBER = re.compile(r"[+-]?(\d{1,400}(/\d{1,400}|\.\d{0,400})?|\.\d{1,400})(e[+-]?\d{1,3})?", re.I)
 _POWER = re.compile(r"(\d{1,9})(?:\^|\*\*)(\d{1,2})")
 
@@ -33,11 +34,12 @@ def parse_assignments(words: Iterable[str]) -> dict[str, Any]:
 
 
 def parse_value(text: str) -> Any:
-    """An integer, an exact fraction, true, false, none, or else the text itself."""
+    """An integer, an exact fraction, inf, true, false, none, or else the text itself."""
     if power := _POWER.fullmatch(text):
         return int(power[1]) ** int(power[2])
     if not _NUMBER.fullmatch(text):
-        return _WORDS.get(text.lower(), text)
+        word = text.lower()
+        return _INFINITIES.get(word.removeprefix("+").removesuffix("inity"), _WORDS.get(word, text))
     try:
         number = Fraction(text)
     except (ValueError, ZeroDivisionError):
@@ -69,7 +71,7 @@ def spelled(parameters: Mapping[str, Any]) -> str:
 
 
 def plain(value: Any) -> Any:
-    """A value in JSON's types. A fraction becomes text such as "3/4"."""
+    """A value in JSON's types. A fraction becomes text such as "3/4", and infinity "inf"."""
     if value is None or isinstance(value, bool | str):
         return value
     if isinstance(value, Integral):
@@ -97,7 +99,8 @@ def restored(value: Any) -> Any:
         return {name: restored(item) for name, item in value.items()}
     if isinstance(value, list):
         return tuple(map(restored, value))
-    return parse_value(value) if isinstance(value, str) and "/" in value else value
+    is_number = isinstance(value, str) and ("/" in value or value in _INFINITIES)
+    return parse_value(value) if is_number else value
 
 
 def _expand(name: str, item: str) -> Sequence[Any]:

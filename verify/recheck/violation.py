@@ -70,7 +70,7 @@ def stored_subject(result: Result, record: FunctionRecord, code: Code) -> Subjec
     ):
         raise Wrong("the witness is for other parameters than the result")
     parameters = restored(record.parameters)
-    return Subject(function, parameters, record.takes, record.domain, record.name)
+    return Subject(function, parameters, record.takes, record.domain, record.name, record.dtype)
 
 
 def stored_axiom(result: Result, name: str, kind: type, code: Code) -> Any:

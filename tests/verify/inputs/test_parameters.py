@@ -35,3 +35,9 @@ def test_the_size_varies_slowest_however_it_is_typed():
 def test_values_survive_json():
     values = {"alpha": Fraction(1, 4), "order": (2, 0, 1), "name": "a/b", "flag": True}
     assert restored(plain(values)) == values
+
+
+def test_infinity():
+    values = parse_assignments(["a=inf", "b=-Infinity", "c=infinite"])
+    assert values == {"a": float("inf"), "b": -float("inf"), "c": "infinite"}
+    assert restored(plain(values)) == values

@@ -21,7 +21,7 @@ from clusterproof.verify.axioms.subject import Misbehaved, Subject
 from clusterproof.verify.axioms.symbolic.numbers import Real
 from clusterproof.verify.axioms.symbolic.paths import Explorer
 from clusterproof.verify.axioms.symbolic.polynomials import ONE, ZERO
-from clusterproof.verify.axioms.symbolic.space import Escape, Relation, Space
+from clusterproof.verify.axioms.symbolic.space import Disagreement, Escape, Relation, Space
 from clusterproof.verify.axioms.symbolic.watching import watched
 from clusterproof.verify.inputs.code import FAULTS, describe, user_line
 from clusterproof.verify.running.budget import OutOfBudget
@@ -155,7 +155,7 @@ class Behaviour:
         inside = in_domain(x, subject.domain)
         if not self._agrees(x, clusters, inside):
             if not (tied and self._tie_is_rounded(x, values, clusters)):
-                raise Escape("it answers differently on numbers and on symbols")
+                raise Disagreement("it answers differently on numbers and on symbols", x)
             return
         if inside:
             self.inputs.setdefault(clusters, x)
@@ -163,7 +163,8 @@ class Behaviour:
         if not subject.built_in and all(case.scale_free for case in self._explorer.path):
             for scale in _FAR_SCALES:
                 if not self._agrees(x * scale, clusters, inside):
-                    raise Escape("it answers differently on symbols and on tiny or huge numbers")
+                    reason = "it answers differently on symbols and on tiny or huge numbers"
+                    raise Disagreement(reason, x)
 
     def _agrees(self, x: Array, clusters: Partition, inside: bool) -> bool:
         try:

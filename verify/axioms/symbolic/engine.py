@@ -11,11 +11,12 @@ from clusterproof.algorithms.axioms.moves import Move
 from clusterproof.algorithms.axioms.standard import scale_invariance
 from clusterproof.algorithms.partitions import from_labels, labels_of
 from clusterproof.reports.records import Result
+from clusterproof.verify.axioms.domains import Array
 from clusterproof.verify.axioms.probing import Probe
 from clusterproof.verify.axioms.symbolic.behaviour import Behaviour, Unknowns, floats
 from clusterproof.verify.axioms.symbolic.numbers import Condition
 from clusterproof.verify.axioms.symbolic.paths import Explorer
-from clusterproof.verify.axioms.symbolic.space import Escape, Respell, Space
+from clusterproof.verify.axioms.symbolic.space import Disagreement, Escape, Respell, Space
 from clusterproof.verify.axioms.trials import Outcome, Trial, carried, holds, judge
 from clusterproof.verify.axioms.witnesses import needs_ties
 from clusterproof.verify.inputs.code import FAULTS, describe
@@ -27,6 +28,8 @@ Value = TypeVar("Value")
 
 PATIENCE = 120
 """Seconds that symbols get at one size, before sampling takes over."""
+
+_MOST_DISPUTED = 4
 
 TRUSTED = "the function's output depends only on its input, and only through arithmetic on it"
 
@@ -51,6 +54,8 @@ class Symbolic:
 
     def __init__(self, probe: Probe) -> None:
         self.probe, self.subject = probe, probe.subject
+        self.disputed: list[Array] = []
+        """Inputs on which numbers did not bear the symbols out. Sampling must follow them up."""
         self._begin(None)
 
     def behaviour(self, n: int) -> Behaviour:
@@ -65,6 +70,7 @@ class Symbolic:
         if axiom is scale_invariance and first.tree.scale_free:
             return None, True
         tied, applied, doubt = None, False, False
+        unconfirmed: list[Array] = []
         for clusters in first.outputs:
             for move in axiom.deciding_moves(clusters, self.subject.k):
                 tick()
@@ -77,7 +83,9 @@ class Symbolic:
                     if outcome is not None and not needs_ties(self.subject, outcome):
                         return outcome, True
                     tied, doubt = tied or outcome, True
+                unconfirmed += query.unconfirmed
         if doubt and tied is None:
+            self.disputed += unconfirmed[:_MOST_DISPUTED]
             raise Escape("the solver's counterexamples do not replay as floats in this domain")
         return tied, applied
 
@@ -92,6 +100,8 @@ class Symbolic:
                 self._known[key] = Behaviour(self.subject, self.space, *key)
             except Escape as escape:
                 self._known[key] = str(escape)
+                if isinstance(escape, Disagreement):
+                    self.disputed.append(escape.input)
         if isinstance(known := self._known[key], str):
             raise Escape(known)
         return known
@@ -126,6 +136,7 @@ class _Query:
     ) -> None:
         self.subject, self.space, self.axiom = engine.subject, engine.space, axiom
         self.first, self.second, self.clusters, self.move = first, second, clusters, move
+        self.unconfirmed: list[Array] = []
         if axiom.allows is not None and len(set(move.points)) < len(move.points):
             raise Escape("the axiom may part a point from its copy")
         self.moved = Unknowns(self.space, "d", move.points)
@@ -199,6 +210,7 @@ class _Query:
                 if outcome is not None and outcome.broken:
                     yield outcome
                     return
+            self.unconfirmed.append(x)
             yield None
 
     @cached_property

@@ -36,6 +36,14 @@ class Escape(OutOfBudget):
     """Symbols cannot decide this, for the reason given. Left alone, it ends in `unknown`."""
 
 
+class Disagreement(Escape):
+    """Symbols and numbers give different outputs on `input`."""
+
+    def __init__(self, reason: str, input: Any) -> None:
+        super().__init__(reason)
+        self.input = input
+
+
 class Respell(BaseException):
     """Start again, with variables that stand for this power of the distances."""
 

@@ -1,0 +1,104 @@
+"""What a search has covered: its cases at each size, and its range of scales."""
+
+from collections import Counter
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import dataclass, field
+from math import inf
+
+from clusterproof.algorithms import Partition
+from clusterproof.reports import wording
+
+
+def is_trivial(clusters: Partition) -> bool:
+    """Whether it is one cluster, or all singletons. All noise reads as the latter."""
+    return len(clusters) == 1 or all(len(cluster) == 1 for cluster in clusters)
+
+
+@dataclass
+class Tally:
+    """Cases by their number of points, and the least and the greatest scale among them."""
+
+    cases: Counter[int] = field(default_factory=Counter)
+    smallest: float = inf
+    largest: float = 0
+
+    def add(self, n: int, count: int, scales: Collection[float]) -> None:
+        self.cases[n] += count
+        self.smallest = min([self.smallest, *filter(None, scales)])
+        self.largest = max([self.largest, *scales])
+
+    def __add__(self, other: "Tally") -> "Tally":
+        smallest, largest = min(self.smallest, other.smallest), max(self.largest, other.largest)
+        return Tally(self.cases + other.cases, smallest, largest)
+
+    @property
+    def total(self) -> int:
+        return self.cases.total()
+
+
+class Coverage:
+    """The cases of one engine. A trivial output counts only where there can be no other."""
+
+    def __init__(self, k: int | None) -> None:
+        self._k = k
+        self._real, self._forced, self._trivial, self._noise = Tally(), Tally(), Tally(), Tally()
+
+    def add(
+        self,
+        outputs: Collection[Partition],
+        noisy: bool,
+        count: int = 1,
+        scales: Collection[float] = (),
+    ) -> None:
+        """Note cases with these outputs, the first of which gives the size."""
+        n = sum(map(len, next(iter(outputs))))
+        if not all(map(is_trivial, outputs)):
+            tally = self._real
+        elif noisy and all(len(clusters) > 1 for clusters in outputs):
+            tally = self._noise
+        else:
+            tally = self._forced if n == 2 or self._k in (1, n) else self._trivial
+        tally.add(n, count, scales)
+
+    @property
+    def met_premise(self) -> bool:
+        return any(t.total for t in (self._real, self._forced, self._trivial, self._noise))
+
+    def counted(self, can_do_more: Callable[[], bool]) -> Tally:
+        """The cases that count. `can_do_more` says if the function has any other kind of output."""
+        if self._real.total or not (self._trivial.total or self._noise.total):
+            return self._real + self._forced
+        if self._noise.total or can_do_more():
+            return Tally()
+        return self._forced + self._trivial
+
+
+def sizes_in_words(sizes: Collection[int]) -> str:
+    """`3`, `3 to 6`, or `2, 4 and 5`."""
+    *rest, last = sorted(sizes)
+    if not rest:
+        return str(last)
+    if last - rest[0] == len(rest):
+        return f"{rest[0]} to {last}"
+    return f"{', '.join(map(str, rest))} and {last}"
+
+
+def sampled_scope(title: str, tally: Tally, noun: str, inputs: str, seed: int) -> str:
+    """`inputs` has {sizes} where the numbers of points go."""
+    where = inputs.replace("{sizes}", sizes_in_words(tally.cases))
+    each = f" ({_at_each_size(tally.cases)})" if len(tally.cases) > 1 else ""
+    low, high = f"{tally.smallest if tally.largest else 0:.2g}", f"{tally.largest:.2g}"
+    scales = f"scale {low}" if low == high else f"scales from {low} to {high}"
+    changes = wording.counted(tally.total, noun)
+    return f"{title}: {changes} of {where}{each}, at {scales}, seed {seed}."
+
+
+def exact_scope(title: str, inputs: str, paths: Mapping[int, int]) -> str:
+    """`inputs` has {sizes} where the numbers of points go."""
+    where = inputs.replace("{sizes}", sizes_in_words(paths))
+    each = _at_each_size(paths)
+    return f"{title}: all {where}, ties included, in exact real arithmetic (paths: {each})."
+
+
+def _at_each_size(counts: Mapping[int, int]) -> str:
+    return ", ".join(f"{counts[n]:,} on {n}" for n in sorted(counts))

@@ -1,0 +1,128 @@
+"""Estimators and pipelines in scikit-learn's style: their settings, their input and their k."""
+
+from collections.abc import Mapping
+from copy import deepcopy
+from typing import Any
+
+from clusterproof.algorithms import BadInput
+from clusterproof.reports.records.violation import Form
+from clusterproof.verify.axioms.signatures import K_NAMES, defaults
+from clusterproof.verify.inputs.code import blamed, call, suggestion
+
+_MEASURES: dict[str, Form] = {
+    "affinity": "similarities",
+    "kernel": "similarities",
+    "metric": "distances",
+    "dissimilarity": "distances",
+}
+"""The parameters that can be "precomputed", and what the input then is."""
+
+
+def is_estimator(thing: Any) -> bool:
+    return hasattr(thing, "fit_predict") or hasattr(thing, "fit")
+
+
+class Estimator:
+    """A class or an instance, with options. `step__name` is a parameter of a nested estimator."""
+
+    def __init__(self, target: Any, name: str, options: Mapping[str, Any]) -> None:
+        self._target = target
+        if isinstance(target, type):
+            instance = call(target, name, _outermost(options))
+            known = defaults(target) | _outermost(options)
+            with blamed(name):
+                known |= _settings(instance) if hasattr(instance, "get_params") else {}
+        else:
+            with blamed(name):
+                known = _settings(target)
+        for unknown in options.keys() - known.keys():
+            raise BadInput(f"{name} has no parameter {unknown}{suggestion(unknown, known)}")
+        with blamed(name):
+            self._sample = self._fresh(options)
+            if hasattr(self._sample, "get_params"):
+                known = _settings(self._sample)  # an option may have replaced a whole step
+        self.settings = known | dict(options)
+
+    def labels(self, x: Any, options: Mapping[str, Any]) -> Any:
+        """The output of a new copy of the estimator."""
+        estimator = self._fresh(options)
+        if hasattr(estimator, "fit_predict"):
+            return estimator.fit_predict(x)
+        estimator.fit(x)
+        return estimator.labels_
+
+    @property
+    def k_name(self) -> str | None:
+        """The parameter that gives the number of clusters. A pipeline's is its last step's."""
+        return self._k_name(self._sample, "")
+
+    @property
+    def measure(self) -> tuple[str, Form] | None:
+        """The parameter that fixes the input, and that input. A pipeline's is its first step's."""
+        return self._measure(self._sample, "")
+
+    def _k_name(self, estimator: Any, prefix: str) -> str | None:
+        if steps := _steps(estimator):
+            name, last = steps[-1]
+            return self._k_name(last, f"{prefix}{name}__")
+        own = self._own(prefix)
+        names = [name for name in own if name in K_NAMES]
+        # A mixture's components are its clusters. A transformer's or an embedding's are not.
+        if not names and hasattr(estimator, "fit_predict") and not hasattr(estimator, "transform"):
+            names = ["n_components"]
+        names = [name for name in names if own.get(name) is not None]
+        if names and not is_estimator(own[names[-1]]):
+            return prefix + names[-1]
+        inner = names or [name for name in own if hasattr(own[name], "fit_predict")]
+        return self._k_name(own[inner[-1]], f"{prefix}{inner[-1]}__") if inner else None
+
+    def _measure(self, estimator: Any, prefix: str) -> tuple[str, Form] | None:
+        if steps := _steps(estimator):
+            name, first = steps[0]
+            return self._measure(first, f"{prefix}{name}__")
+        own = self._own(prefix)
+        names = [name for name in _MEASURES if name in own]
+        for name in names:
+            if isinstance(own[name], str) and own[name].startswith("precomputed"):
+                # "precomputed_nearest_neighbors" is an affinity that is made from distances.
+                return name, _MEASURES[name] if own[name] == "precomputed" else "distances"
+        if names := [name for name in names if name != "kernel"]:  # a kernel may be a density's
+            return names[0], "coordinates"
+        # A wrapper hands its input on. An estimator that stands for k gets only centres.
+        inner = [name for name in own if is_estimator(own[name]) and name not in K_NAMES]
+        return self._measure(own[inner[0]], f"{prefix}{inner[0]}__") if inner else None
+
+    def _own(self, prefix: str) -> dict[str, Any]:
+        """The settings of one estimator, without those of the ones inside it."""
+        below = {
+            k.removeprefix(prefix): v for k, v in self.settings.items() if k.startswith(prefix)
+        }
+        return _outermost(below)
+
+    def _fresh(self, options: Mapping[str, Any]) -> Any:
+        options = deepcopy(dict(options))
+        if isinstance(self._target, type):
+            estimator = self._target(**_outermost(options))
+            nested = {name: value for name, value in options.items() if "__" in name}
+            return estimator.set_params(**nested) if nested else estimator
+        if not hasattr(self._target, "get_params"):
+            estimator = deepcopy(self._target)
+            vars(estimator).update(options)
+            return estimator
+        from sklearn.base import clone
+
+        return clone(self._target).set_params(**options)
+
+
+def _settings(estimator: Any) -> dict[str, Any]:
+    return dict(estimator.get_params() if hasattr(estimator, "get_params") else vars(estimator))
+
+
+def _outermost(settings: Mapping[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in settings.items() if "__" not in name}
+
+
+def _steps(estimator: Any) -> list[tuple[str, Any]]:
+    """The steps of a pipeline, apart from those that are switched off."""
+    steps = estimator.steps if hasattr(estimator, "named_steps") else ()
+    return [(name, step) for name, step in steps if is_estimator(step)]

@@ -1,0 +1,31 @@
+"""What a signature says of a function's parameters."""
+
+import inspect
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from clusterproof.algorithms import BadInput
+
+K_NAMES = ("k", "n_clusters")
+
+
+def defaults(function: Callable[..., Any]) -> dict[str, Any]:
+    try:
+        parameters = inspect.signature(function).parameters.values()
+    except ValueError:
+        return {}
+    return {p.name: p.default for p in parameters if p.default is not p.empty}
+
+
+def function_settings(function: Any, name: str, options: Mapping[str, Any]) -> dict[str, Any]:
+    """The options over the defaults, if it can be called with an array and these options."""
+    if not callable(function) or isinstance(function, type):
+        raise BadInput(f"{name} is neither a function nor an estimator with fit_predict")
+    try:
+        inspect.signature(function).bind(None, **options)
+    except TypeError as error:
+        known = ", ".join(list(inspect.signature(function).parameters)[1:]) or "no parameters"
+        raise BadInput(f"{name}: {error}; it takes an array and {known}") from None
+    except ValueError:
+        pass  # compiled code may have no signature
+    return defaults(function) | dict(options)
