@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Collection, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from math import inf
 
 from clusterproof.algorithms import Partition
@@ -66,8 +66,11 @@ class Coverage:
 
     def counted(self, can_do_more: Callable[[], bool]) -> Tally:
         """The cases that count. `can_do_more` says if the function has any other kind of output."""
-        if self._real.total or not (self._trivial.total or self._noise.total):
-            return self._real + self._forced
+        if self._real.total:
+            # The scales are those of real work, as two points pass at any scale.
+            return replace(self._real, cases=self._real.cases + self._forced.cases)
+        if not (self._trivial.total or self._noise.total):
+            return self._forced
         if self._noise.total or can_do_more():
             return Tally()
         return self._forced + self._trivial

@@ -1,5 +1,7 @@
 """What a function accepts, and the scales at which it does something, found by trying it."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cache, cached_property
 from itertools import pairwise
 from typing import NamedTuple
@@ -104,6 +106,19 @@ class Probe:
             columns = f" of {width} coordinates" if self.subject.form == "coordinates" else ""
             self.left_out[f"{n} points{columns}{f' with k={k}' if k else ''}"] = error
         return False
+
+    @contextmanager
+    def leaving_out_refusals(self) -> Iterator[None]:
+        """An estimator may turn down some values, as BIRCH does if they leave it too few centres.
+
+        In plain code a ValueError on some values is as likely to be a bug, so it is not excused.
+        """
+        try:
+            yield
+        except Refused as error:
+            if not self.subject.is_estimator:
+                raise
+            self.left_out.setdefault("some inputs", error)
 
     @property
     def _widths(self) -> tuple[int, ...]:

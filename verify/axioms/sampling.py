@@ -54,20 +54,24 @@ class Sampler:
         """What comes of each allowed change that is tried. `ties` adds changes that make them."""
         subject, random = self.subject, Random(self.seed)
         for x in inputs:
-            clusters = subject(x, subject.k)
+            if (clusters := self._clusters(x)) is None:
+                continue
             for move in axiom.moves.some(clusters, subject.k, random):
                 for after in self._changed(axiom, x, clusters, move, random, ties):
-                    trial = Trial(x, subject.rounded(after), move)
-                    if self._callable(trial) and (found := judge(subject, axiom, trial, clusters)):
+                    trial, found = Trial(x, subject.rounded(after), move), None
+                    with self.probe.leaving_out_refusals():
+                        found = self._callable(trial) and judge(subject, axiom, trial, clusters)
+                    if found:
                         yield found
 
     def at_size(self, axiom: Axiom, n: int) -> Iterator[Outcome]:
         """The outcomes on made-up inputs, and then on a few of them at far scales."""
-        subject, inputs = self.subject, list(self.inputs(n))
+        inputs = list(self.inputs(n))
         yield from self.outcomes(axiom, inputs)
         count = max(2, self.examples // 10)
         some = Random(self.seed).sample(inputs, min(len(inputs), 4 * count))
-        for x in sorted(some, key=lambda x: is_trivial(subject(x, subject.k)))[:count]:
+        answered = [(x, clusters) for x in some if (clusters := self._clusters(x))]
+        for x, _ in sorted(answered, key=lambda pair: is_trivial(pair[1]))[:count]:
             yield from self._at_far_scales(axiom, x)
 
     def rescaled(self, axiom: Axiom, x: Array) -> Iterator[Outcome]:
@@ -122,8 +126,8 @@ class Sampler:
 
     def survey(self, n: int, wanted: Iterable[Partition]) -> dict[Partition, Array]:
         """An input for each output that turns up, when the wanted ones are asked for in turn."""
-        subject, wanted = self.subject, list(wanted)
-        seen: dict[Partition, Array] = {}
+        wanted = list(wanted)
+        seen: dict[Partition | None, Array] = {}
         scales = [(u / a, u * b) for u in self.probe.units(n) for a, b in ((2, 4), (64, 64))]
         scales += [(1, 2), (2.0**-10, 2.0**10)]
         misses = 0
@@ -131,7 +135,7 @@ class Sampler:
             for scale in scales:
                 if partition not in seen:
                     x = self._forcing(partition, *scale)
-                    seen.setdefault(subject(x, subject.k), x)
+                    seen.setdefault(self._clusters(x), x)
                     if partition in seen:  # what served once is tried first next time
                         scales = [scale, *(other for other in scales if other != scale)]
             misses += partition not in seen
@@ -139,8 +143,8 @@ class Sampler:
                 break
         if misses:
             for x in self.inputs(n):
-                seen.setdefault(subject(x, subject.k), x)
-        return seen
+                seen.setdefault(self._clusters(x), x)
+        return {clusters: x for clusters, x in seen.items() if clusters is not None}
 
     def nested(self, axiom: Axiom, n: int) -> Iterator[Outcome]:
         """The breaches of this axiom that Theorem 3.1 draws from two nested outputs."""
@@ -159,6 +163,11 @@ class Sampler:
             trial = staying(np.array(found.before), np.array(found.after), subject.k)
             if found.axiom == axiom.name and (outcome := judge(subject, axiom, trial)):
                 yield outcome
+
+    def _clusters(self, x: Array) -> Partition | None:
+        with self.probe.leaving_out_refusals():
+            return self.subject(x, self.subject.k)
+        return None
 
     def _extents(self, x: Array) -> Iterator[int]:
         """The exponents, down and up, as far as which scaling x is a test of the function."""

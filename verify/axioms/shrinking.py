@@ -1,6 +1,6 @@
 """Making a counterexample small: few points, then small whole numbers and few changes."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import suppress
 from itertools import combinations, cycle, islice, product, takewhile
 
@@ -24,6 +24,11 @@ _MOST_WORK, _WORK_OF_A_CALL = 40_000_000, 20_000
 """A try costs the square of its size, and this much more. So effort does not hang on a clock."""
 
 _JITTERS = 96
+_LOWERINGS: tuple[Callable[[float], float], ...] = (
+    lambda v: 1,
+    lambda v: np.ceil(v / 2),
+    lambda v: np.ceil(v) - 1,
+)
 _TOPS = (*range(2, 13), 14, 16, 20, 24, 32, 48, 64, 100, 250, 1000)
 
 
@@ -197,10 +202,11 @@ class Shrinker:
             yield from ([self._rounded(x, scale) for x in arrays] for scale in scales)
             yield from ([np.round(x * 2**j) / 2**j + 0 for x in arrays] for j in range(0, 32, 2))
         if stepwise:
-            for level in values[:0:-1]:  # close the gap below one value
+            small = top <= _TOPS[-1]  # else steps of 1 would take for ever
+            for level in values[:0:-1] if small else ():  # close the gap below one value
                 yield [np.where(x >= level, x - 1, x) for x in arrays]
             for place in self._places(arrays[0]):
-                for lower in (lambda v: 1, lambda v: np.ceil(v / 2), lambda v: np.ceil(v) - 1):
+                for lower in _LOWERINGS if small else _LOWERINGS[:-1]:
                     yield [self._set(x, place, lower(x[place])) for x in arrays]
 
     def _rounded(self, x: Array, scale: float) -> Array:

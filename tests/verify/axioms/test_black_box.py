@@ -55,8 +55,8 @@ def test_hdbscan_overwrites_a_precomputed_matrix():
     assert witness.overwritten
     assert witness.input != witness.changed_input
     spared = HDBSCAN(metric="precomputed", copy=True)
-    result = one(spared, "determinism", points=5, examples=5)
-    assert (result.verdict, "on 5 points" in result.scope) == ("tested", True)
+    result = one(spared, "determinism", points=10, examples=5)
+    assert (result.verdict, "on 10 points" in result.scope) == ("tested", True)
 
 
 def test_scipy_given_a_square_matrix():
@@ -76,7 +76,7 @@ def test_noise_is_no_cluster_and_raises_no_alarm():
         assert [result.verdict for result in results] == ["tested"] * 4
     assert one(DBSCAN, "richness", eps=1, min_samples=2, points=4).verdict == "verified"
     lonely = one(DBSCAN, "duplicates-together", eps=1, min_samples=9, points=3, examples=5)
-    assert lonely.verdict == "tested"
+    assert (lonely.verdict, "trivial" in lonely.reason) == ("unknown", True)
 
 
 def test_rounding_raises_no_alarm():

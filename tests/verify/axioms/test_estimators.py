@@ -51,7 +51,8 @@ def test_a_nested_estimator_gets_each_k_and_a_seed():
     options = {"points": 4, "examples": 2}
     result = one(Birch, "k-richness", n_clusters=KMeans(3), **options)
     assert (result.verdict, result.witness.function.name) == ("verified", "<Birch>")
-    assert one(Birch(n_clusters=AgglomerativeClustering(2)), "refinement-confined", **options)
+    result = one(Birch(n_clusters=AgglomerativeClustering(2)), "refinement-confined", **options)
+    assert (result.verdict, "left out" in result.scope) == ("tested", True)
 
 
 def test_ties_are_not_blamed_where_there_is_a_witness_without():

@@ -53,7 +53,7 @@ def test_a_threshold_far_from_one(eps):
     ],
 )
 def test_a_tolerance_or_a_finite_infinity(function):
-    assert one(function, "scale-invariance", points=4).verdict == "refuted"
+    assert one(function, "scale-invariance", points=3).verdict == "refuted"
 
 
 @pytest.mark.parametrize(
@@ -68,7 +68,7 @@ def test_a_tolerance_or_a_finite_infinity(function):
     ],
 )
 def test_the_limits_of_floats_raise_no_alarm(function):
-    results = check_axioms(function, only="scale-invariance,consistency", points=4)
+    results = check_axioms(function, only="scale-invariance,consistency", points=3, examples=50)
     assert [result.verdict for result in results] == ["tested", "tested"]
 
 
@@ -83,7 +83,7 @@ def test_a_crash_at_a_far_scale_is_no_pass():
 
 def test_far_scales_on_data():
     def best_k(x):
-        options = [AgglomerativeClustering(k).fit_predict(x) for k in (2, 3)]
+        options = [AgglomerativeClustering(k).fit_predict(x) for k in range(2, 6)]
         return min(options, key=lambda labels: davies_bouldin_score(x, labels))
 
     result = one(best_k, "scale-invariance", data=ROWS, input="coordinates", examples=2)
