@@ -41,6 +41,7 @@ def rows():
         yield title, function, {**parameters, "points": n, **symbolic}
     x = make_blobs(1000, centers=5, cluster_std=1.6, random_state=1)[0]
     yield "DBSCAN, n=8", DBSCAN(eps=2, min_samples=4), {"points": 8}
+    yield "DBSCAN with its defaults, n=12", DBSCAN(), {}
     yield "DBSCAN, 1,000 rows", DBSCAN(eps=0.5, min_samples=6), {"data": x}
     precomputed = DBSCAN(eps=0.5, min_samples=6, metric="precomputed")
     yield "DBSCAN, 1,000 × 1,000 matrix", precomputed, {"data": pairwise_distances(x)}

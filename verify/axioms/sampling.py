@@ -18,7 +18,8 @@ from clusterproof.lowerbounds.nesting import breach
 from clusterproof.reports.records.violation import Domain
 from clusterproof.verify.axioms.changes import guesses, tying
 from clusterproof.verify.axioms.coverage import is_trivial
-from clusterproof.verify.axioms.domains import Array, distances_of, in_domain, scale_of
+from clusterproof.verify.axioms.domains import Array, coincide, distances_of, in_domain, scale_of
+from clusterproof.verify.axioms.outputs import NOISE
 from clusterproof.verify.axioms.probing import Probe, from_line, in_form, is_crash
 from clusterproof.verify.axioms.scales import NEAR, OCTAVES, Rescaling
 from clusterproof.verify.axioms.strategies import coordinates, distances, drawn, symmetric
@@ -39,6 +40,7 @@ _MOST_NESTED = 100
 _GRID_POINTS = 8
 _GROUPED = 24
 _TIED = 24
+_NOISY = 8
 
 
 class Sampler:
@@ -47,6 +49,7 @@ class Sampler:
     def __init__(self, probe: Probe, examples: int, seed: int) -> None:
         self.probe, self.subject = probe, probe.subject
         self.examples, self.seed = examples, seed
+        self._last: tuple[Array, Partition | None] | None = None
 
     def outcomes(
         self, axiom: Axiom, inputs: Iterable[Array], ties: bool = False
@@ -67,7 +70,7 @@ class Sampler:
     def at_size(self, axiom: Axiom, n: int) -> Iterator[Outcome]:
         """The outcomes on made-up inputs, and then on a few of them at far scales."""
         inputs = list(self.inputs(n))
-        yield from self.outcomes(axiom, inputs)
+        yield from self.outcomes(axiom, self._with_little_noise(inputs))
         count = max(2, self.examples // 10)
         some = Random(self.seed).sample(inputs, min(len(inputs), 4 * count))
         answered = [(x, clusters) for x in some if (clusters := self._clusters(x))]
@@ -84,13 +87,14 @@ class Sampler:
 
     def around(self, axiom: Axiom, disputed: Iterable[Array], n: int) -> Iterator[Outcome]:
         """Follow up matrices on which symbols and numbers disagree, as ties or scales can cause."""
-        random = Random(self.seed)
+        random, domain = Random(self.seed), self.subject.domain
         for x in disputed:
-            if len(x) == n and in_domain(x, self.subject.domain):
+            distinct = domain == "nonnegative" or not coincide(x, self.subject.form)
+            if len(x) == n and distinct and in_domain(x, domain):
                 yield from self.outcomes(axiom, [x] * 8, ties=True)
                 yield from self._at_far_scales(axiom, x)
         tied = (symmetric(n, random.choices((1, 2, 3), k=comb(n, 2))) for _ in range(_TIED))
-        inside = (x for x in tied if in_domain(x, self.subject.domain))
+        inside = (x for x in tied if in_domain(x, domain))
         yield from self.outcomes(axiom, inside, ties=True)
 
     def inputs(self, n: int) -> Iterator[Array]:
@@ -165,9 +169,23 @@ class Sampler:
                 yield outcome
 
     def _clusters(self, x: Array) -> Partition | None:
-        with self.probe.leaving_out_refusals():
-            return self.subject(x, self.subject.k)
-        return None
+        """The output, or None if it is refused. Two calls in a row on one array are one call."""
+        if self._last is None or self._last[0] is not x:
+            clusters = None
+            with self.probe.leaving_out_refusals():
+                clusters = self.subject(x, self.subject.k)
+            self._last = x, clusters
+        return self._last[1]
+
+    def _with_little_noise(self, inputs: Iterable[Array]) -> Iterator[Array]:
+        """The inputs, but only some of those that are all noise, whose changes show little."""
+        noisy = 0
+        for x in inputs:
+            if len(self._clusters(x) or ()) == len(x) and NOISE in self.subject.labels:
+                noisy += 1
+                if noisy > _NOISY and noisy % _NOISY:
+                    continue
+            yield x
 
     def _extents(self, x: Array) -> Iterator[int]:
         """The exponents, down and up, as far as which scaling x is a test of the function."""
@@ -182,7 +200,7 @@ class Sampler:
     def _at_far_scales(self, axiom: Axiom, x: Array) -> Iterator[Outcome]:
         subject = self.subject
         for exponent in self._extents(x):
-            far, found = x * 2.0**exponent, []
+            far, found = x * 2.0**exponent, list[Outcome]()
             # A change can take the input farther than the function goes.
             with np.errstate(over="ignore", under="ignore"), suppress(Misbehaved):
                 found += filter(None, [judge(subject, axiom, staying(x, far, subject.k))])

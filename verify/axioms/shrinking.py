@@ -23,6 +23,7 @@ from clusterproof.verify.axioms.witnesses import (
 _MOST_WORK, _WORK_OF_A_CALL = 40_000_000, 20_000
 """A try costs the square of its size, and this much more. So effort does not hang on a clock."""
 
+_FEW_POINTS = 8
 _JITTERS = 96
 _LOWERINGS: tuple[Callable[[float], float], ...] = (
     lambda v: 1,
@@ -72,19 +73,32 @@ class Shrinker:
                 self.best = first
 
     def simplify_values(self) -> None:
+        """Each step gets a quick test for ties, so go back to the last that bears a full one."""
+        tied, steps = self.tied, [self.best, *self._simplifications()]
+        while len(steps) > 1 and not tied and needs_ties(self.subject, steps[-1]):
+            steps.pop()
+        self.best = steps[-1]
+
+    def _simplifications(self) -> Iterator[Outcome]:
         self._work, tried = 0, set()
+        # Many points have so many simpler variants that most of the work would buy little.
+        most = _MOST_WORK if len(self.rows) <= _FEW_POINTS else _MOST_WORK // 4
         while True:
             weight = _weight(self.best.trial)
             for trial in self._simpler():
+                if self._work > most:
+                    return
                 key = trial.before.tobytes(), trial.after.tobytes()
                 if key not in tried and _weight(trial) < weight:
                     tried.add(key)
-                    if not coincide(trial.before, self.subject.form) and self._adopt(trial):
+                    distinct = not coincide(trial.before, self.subject.form)
+                    if distinct and self._adopt(trial, quick=True):
+                        yield self.best
                         break
             else:
                 return
 
-    def _adopt(self, trial: Trial) -> bool:
+    def _adopt(self, trial: Trial, quick: bool = False) -> bool:
         self._work += len(trial.before) ** 2 + _WORK_OF_A_CALL
         if self._work > _MOST_WORK or len(trial.after) < 2 or not trial.after.size:
             return False
@@ -96,7 +110,7 @@ class Shrinker:
             return False
         if is_doubtful(self.subject, self.axiom, outcome):
             return False
-        if (tied := needs_ties(self.subject, outcome)) and not self.tied:
+        if (tied := needs_ties(self.subject, outcome, quick)) and not self.tied:
             return False
         self.best, self.tied = outcome, tied
         return True

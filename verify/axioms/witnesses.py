@@ -15,7 +15,9 @@ from clusterproof.verify.axioms.subject import Misbehaved, Subject
 from clusterproof.verify.axioms.trials import Outcome, Trial, carried, judge, rows_of
 
 _NUDGE = {"float64": 2.0**-32, "float32": 2.0**-21}
-_NUDGES = 4
+_QUICK_NUDGES, _NUDGES = 4, 16
+"""A tie among three values survives a nudge and its opposite one time in three."""
+
 _EXACT_BITS = {"float64": 24, "float32": 11}
 """Coordinates on a grid of so many bits have exact squared distances."""
 
@@ -57,7 +59,7 @@ def factor_of(trial: Trial) -> float | None:
     return factor if factor != 1 and np.array_equal(x * factor, y) else None
 
 
-def needs_ties(subject: Subject, outcome: Outcome) -> bool:
+def needs_ties(subject: Subject, outcome: Outcome, quick: bool = False) -> bool:
     """Whether a slight nudge to either input alters its output. Copies are nudged alike."""
     if outcome.left is not None:
         return False
@@ -66,7 +68,7 @@ def needs_ties(subject: Subject, outcome: Outcome) -> bool:
         (trial.before, range(len(trial.before)), subject.k, outcome.clusters),
         (trial.after, trial.move.points, trial.move.k, outcome.changed_clusters),
     ]
-    for _ in range(_NUDGES):
+    for _ in range(_QUICK_NUDGES if quick or len(trial.before) > EXACT_UP_TO else _NUDGES):
         for x, points, k, clusters in sides:
             nudge = _nudge(x, points, subject, generator)
             try:

@@ -14,9 +14,13 @@ from sklearn.neighbors import RadiusNeighborsTransformer
 from sklearn.pipeline import make_pipeline
 
 from clusterproof.algorithms import BadInput
+from clusterproof.algorithms.axioms.standard import consistency
 from clusterproof.reports.changes import pasted_test
 from clusterproof.verify import check_axioms
+from clusterproof.verify.axioms.strategies import symmetric
 from clusterproof.verify.axioms.subject import Subject
+from clusterproof.verify.axioms.trials import judge, staying
+from clusterproof.verify.axioms.witnesses import needs_ties
 from tests.verify.axioms.test_black_box import assert_real
 from tests.verify.axioms.test_symbolic import one
 
@@ -62,6 +66,13 @@ def test_ties_are_not_blamed_where_there_is_a_witness_without():
     assert_real(estimator, witness)
 
 
+def test_a_tie_among_three_values_is_noticed():
+    before = symmetric(5, [4, 4, 5, 4, 2, 3, 3, 3, 3, 1])
+    after = symmetric(5, [4, 4, 5, 4, 1, 3, 3, 3, 3, 1])
+    subject = Subject("k-median", {"k": 2, "power": 2})
+    assert needs_ties(subject, judge(subject, consistency, staying(before, after, 2)))
+
+
 def test_a_function_that_returns_a_matrix_is_refused_at_once():
     sizes = []
 
@@ -76,7 +87,9 @@ def test_a_function_that_returns_a_matrix_is_refused_at_once():
 
 def test_infinity_as_a_parameter(cli):
     words = ["sklearn.cluster:OPTICS", "max_eps=inf", "min_samples=2", "cluster_method=dbscan"]
-    outcome = cli("axioms", *words, "eps=1", "--only", "scale-invariance", "--save", "o.json")
+    outcome = cli(
+        "axioms", *words, "eps=1", "--points", 2, "--only", "scale-invariance", "--save", "o.json"
+    )
     assert (outcome.code, "'max_eps': float('inf')" in outcome.out) == (1, True)
     assert cli("recheck", "o.json", "--code", words[0]).code == 0
 
