@@ -39,7 +39,7 @@ _MOST_GRID = 128
 _MOST_NESTED = 100
 _GRID_POINTS = 8
 _GROUPED = 24
-_TIED = 24
+_TIED, _ROUNDS = 24, 6
 _NOISY = 8
 
 
@@ -91,7 +91,11 @@ class Sampler:
         for x in disputed:
             distinct = domain == "nonnegative" or not coincide(x, self.subject.form)
             if len(x) == n and distinct and in_domain(x, domain):
-                yield from self.outcomes(axiom, [x] * 8, ties=True)
+                # The odd input may be where a change starts, or where it ends.
+                yield from self.outcomes(axiom, [x] * _ROUNDS, ties=True)
+                starts = (y for _ in range(_ROUNDS) for y in tying(x, random))
+                trials = (staying(y, x, self.subject.k) for y in starts)
+                yield from filter(None, (judge(self.subject, axiom, trial) for trial in trials))
                 yield from self._at_far_scales(axiom, x)
         tied = (symmetric(n, random.choices((1, 2, 3), k=comb(n, 2))) for _ in range(_TIED))
         inside = (x for x in tied if in_domain(x, domain))

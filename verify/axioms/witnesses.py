@@ -80,8 +80,9 @@ def needs_ties(subject: Subject, outcome: Outcome, quick: bool = False) -> bool:
 
 
 def is_rounding(subject: Subject, outcome: Outcome) -> bool:
-    """Whether the outputs differ only because floats are rounded."""
-    return _is_exact_otherwise(subject, outcome) or _is_rounded_move(subject, outcome)
+    """Whether the outputs differ only because floats are rounded, or run out."""
+    causes = _leaves_the_floats, _is_exact_otherwise, _is_rounded_move
+    return any(cause(subject, outcome) for cause in causes)
 
 
 def is_doubtful(subject: Subject, axiom: Axiom, outcome: Outcome) -> bool:
@@ -90,6 +91,17 @@ def is_doubtful(subject: Subject, axiom: Axiom, outcome: Outcome) -> bool:
         return False
     otherwise = judge(subject.without_noise(), axiom, outcome.trial)
     return otherwise is None or not otherwise.broken
+
+
+def _leaves_the_floats(subject: Subject, outcome: Outcome) -> bool:
+    """Whether the change takes the sum of the squares out of the range of the floats."""
+    floats = np.finfo(subject.dtype)
+
+    def fits(x: Array) -> bool:
+        octaves = 2 * int(np.frexp(np.abs(x).max())[1])
+        return floats.minexp + floats.nmant < octaves < floats.maxexp - x.size.bit_length()
+
+    return not subject.built_in and fits(outcome.trial.before) and not fits(outcome.trial.after)
 
 
 def _is_rounded_move(subject: Subject, outcome: Outcome) -> bool:

@@ -4,7 +4,7 @@ from itertools import combinations
 
 import numpy as np
 import pytest
-from sklearn.cluster import DBSCAN, AgglomerativeClustering, Birch
+from sklearn.cluster import DBSCAN, AgglomerativeClustering, Birch, KMeans
 from sklearn.metrics import davies_bouldin_score
 
 from clusterproof.algorithms import BadInput
@@ -99,6 +99,12 @@ def test_coordinates_whose_squares_leave_the_floats(unit, rows):
     assert np.array_equal(distances_of(x), np.abs(x - x.T))
     results = check_axioms("single-linkage", k=2, data=x, examples=5)
     assert [result.verdict for result in results] == ["tested", "tested"]
+
+
+@pytest.mark.parametrize("unit", [np.float32(2.0**54), np.float64(2.0**502)])
+def test_a_small_factor_that_overflows_raises_no_alarm(unit):
+    x = np.array(ROWS, unit.dtype) * unit
+    assert one(KMeans(3, n_init=1), "scale-invariance", data=x, examples=40).verdict == "tested"
 
 
 def test_values_that_leave_no_room_are_refused():

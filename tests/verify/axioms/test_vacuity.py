@@ -7,8 +7,10 @@ import pytest
 from sklearn.cluster import DBSCAN, HDBSCAN, KMeans
 
 from clusterproof.algorithms import Axiom
+from clusterproof.algorithms.axioms.standard import consistency
 from clusterproof.verify.axioms.coverage import sizes_in_words
 from clusterproof.verify.axioms.question import Question
+from clusterproof.verify.axioms.strategies import symmetric
 from tests.verify.axioms.clusterers import kruskal
 from tests.verify.axioms.test_black_box import assert_real
 from tests.verify.axioms.test_symbolic import on_symbols, one
@@ -103,6 +105,15 @@ def test_a_disagreement_is_followed_up(points):
     options = {"points": points, "examples": 2}
     assert one(nearer_half, "consistency", oracle="sampling", **options).verdict == "tested"
     assert one(nearer_half, "consistency", **options).verdict == "refuted"
+
+
+def test_a_disputed_input_may_be_where_the_change_ends():
+    def function(d):
+        return [0, 0] if d[0][1] == 77 else [0, 1]
+
+    question = Question(function, points=2)
+    outcomes = question.sampler(question.probe).around(consistency, [symmetric(2, [77])], 2)
+    assert any(o.broken and o.trial.after[0, 1] == 77 for o in outcomes)
 
 
 def test_a_disagreement_that_breaks_nothing_is_still_told():
