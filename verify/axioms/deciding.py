@@ -13,7 +13,9 @@ from clusterproof.reports.records import Result, Verdict
 from clusterproof.reports.records.violation import Violation, WholeFile
 from clusterproof.verify.axioms.coverage import Coverage, Tally, sampled_scope
 from clusterproof.verify.axioms.data import Data
+from clusterproof.verify.axioms.disputes import follow_up
 from clusterproof.verify.axioms.domains import EXACT_UP_TO, scale_of, stored
+from clusterproof.verify.axioms.far_sampling import FarSampler
 from clusterproof.verify.axioms.outputs import NOISE
 from clusterproof.verify.axioms.probing import Probe
 from clusterproof.verify.axioms.question import Question
@@ -47,6 +49,7 @@ class Search:
         self.probe = Probe(question.as_given) if axiom is determinism else question.probe
         self.subject = self.probe.subject
         self.sampler = question.sampler(self.probe)
+        self.far = FarSampler(self.sampler)
         self.symbols = question.oracle != "sampling" and axiom is not determinism
         self.proved: list[int] = []
         self.best: Result | None = None
@@ -98,7 +101,7 @@ class Search:
         # Each change of a large file is dear, so fewer are tried.
         tries = min(self.question.examples, max(8, 20_000 // n))
         outcomes = self.sampler.outcomes(self.axiom, repeat(data.values, tries))
-        outcomes = chain(islice(outcomes, tries), self.sampler.rescaled(self.axiom, data.values))
+        outcomes = chain(islice(outcomes, tries), self.far.rescaled(self.axiom, data.values))
         if (found := self._first_broken(outcomes, more=0)) is None:
             return self._tested(f"the {n:,} rows of {data.name}")
         first = violation(self.subject, self.axiom, self.name, found, data.ids)
@@ -139,7 +142,9 @@ class Search:
     def _at_size(self, n: int) -> None:
         question, axiom, found = self.question, self.axiom, None
         if question.oracle != "symbolic" or axiom is determinism:
-            found = self._first_broken(self.sampler.at_size(axiom, n))
+            inputs = list(self.sampler.inputs(n))
+            near = self.sampler.outcomes(axiom, self.sampler.with_little_noise(inputs))
+            found = self._first_broken(chain(near, self.far.outcomes(axiom, inputs)))
         if self.symbols and (found is None or needs_ties(self.subject, found)):
             decided = found is not None or self.best is not None
             seconds = (_POLISH if decided else PATIENCE) if question.oracle == "auto" else None
@@ -163,7 +168,9 @@ class Search:
                     behaviour = question.symbolic.behaviour(n)
                     self.exact.add(behaviour.outputs, self._noisy, behaviour.paths)
         if found is None and self.disputed and self.best is None:
-            found = self._first_broken(self.sampler.around(axiom, question.symbolic.disputed, n))
+            found = self._first_broken(
+                follow_up(self.sampler, axiom, question.symbolic.disputed, n)
+            )
         if found is not None:
             self._adopt(found, "sampling")
 

@@ -1,10 +1,9 @@
 """The black box: put small grids and drawn inputs to the function, and change each of them."""
 
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
 from functools import cache
 from itertools import accumulate, chain, islice, permutations, product
-from math import comb, log2
+from math import comb
 from random import Random
 
 import numpy as np
@@ -17,17 +16,13 @@ from clusterproof.lowerbounds.antichain import forcing
 from clusterproof.lowerbounds.nesting import breach
 from clusterproof.reports.records.violation import Domain
 from clusterproof.verify.axioms.changes import guesses, tying
-from clusterproof.verify.axioms.coverage import is_trivial
-from clusterproof.verify.axioms.domains import Array, coincide, distances_of, in_domain, scale_of
+from clusterproof.verify.axioms.domains import Array, distances_of, in_domain
 from clusterproof.verify.axioms.outputs import NOISE
-from clusterproof.verify.axioms.probing import Probe, from_line, in_form, is_crash
-from clusterproof.verify.axioms.scales import NEAR, OCTAVES, Rescaling
+from clusterproof.verify.axioms.probing import Probe, from_line, in_form
 from clusterproof.verify.axioms.strategies import coordinates, distances, drawn, symmetric
-from clusterproof.verify.axioms.subject import Misbehaved
 from clusterproof.verify.axioms.trials import (
     Outcome,
     Trial,
-    allowed,
     carried,
     judge,
     rows_of,
@@ -39,7 +34,6 @@ _MOST_GRID = 128
 _MOST_NESTED = 100
 _GRID_POINTS = 8
 _GROUPED = 24
-_TIED, _ROUNDS = 24, 6
 _NOISY = 8
 
 
@@ -57,7 +51,7 @@ class Sampler:
         """What comes of each allowed change that is tried. `ties` adds changes that make them."""
         subject, random = self.subject, Random(self.seed)
         for x in inputs:
-            if (clusters := self._clusters(x)) is None:
+            if (clusters := self.clusters(x)) is None:
                 continue
             for move in axiom.moves.some(clusters, subject.k, random):
                 for after in self._changed(axiom, x, clusters, move, random, ties):
@@ -66,40 +60,6 @@ class Sampler:
                         found = self._callable(trial) and judge(subject, axiom, trial, clusters)
                     if found:
                         yield found
-
-    def at_size(self, axiom: Axiom, n: int) -> Iterator[Outcome]:
-        """The outcomes on made-up inputs, and then on a few of them at far scales."""
-        inputs = list(self.inputs(n))
-        yield from self.outcomes(axiom, self._with_little_noise(inputs))
-        count = max(2, self.examples // 10)
-        some = Random(self.seed).sample(inputs, min(len(inputs), 4 * count))
-        answered = [(x, clusters) for x in some if (clusters := self._clusters(x))]
-        for x, _ in sorted(answered, key=lambda pair: is_trivial(pair[1]))[:count]:
-            yield from self._at_far_scales(axiom, x)
-
-    def rescaled(self, axiom: Axiom, x: Array) -> Iterator[Outcome]:
-        """What comes of scaling one input far down and far up, if the axiom allows that."""
-        subject = self.subject
-        clusters = subject(x, subject.k)
-        if any(allowed(subject, axiom, staying(x, x * f, subject.k), clusters) for f in (2, 0.5)):
-            trials = (staying(x, x * 2.0**j, subject.k) for j in self._extents(x))
-            yield from filter(None, (judge(subject, axiom, trial, clusters) for trial in trials))
-
-    def around(self, axiom: Axiom, disputed: Iterable[Array], n: int) -> Iterator[Outcome]:
-        """Follow up matrices on which symbols and numbers disagree, as ties or scales can cause."""
-        random, domain = Random(self.seed), self.subject.domain
-        for x in disputed:
-            distinct = domain == "nonnegative" or not coincide(x, self.subject.form)
-            if len(x) == n and distinct and in_domain(x, domain):
-                # The odd input may be where a change starts, or where it ends.
-                yield from self.outcomes(axiom, [x] * _ROUNDS, ties=True)
-                starts = (y for _ in range(_ROUNDS) for y in tying(x, random))
-                trials = (staying(y, x, self.subject.k) for y in starts)
-                yield from filter(None, (judge(self.subject, axiom, trial) for trial in trials))
-                yield from self._at_far_scales(axiom, x)
-        tied = (symmetric(n, random.choices((1, 2, 3), k=comb(n, 2))) for _ in range(_TIED))
-        inside = (x for x in tied if in_domain(x, domain))
-        yield from self.outcomes(axiom, inside, ties=True)
 
     def inputs(self, n: int) -> Iterator[Array]:
         """Small grids, then drawn inputs, at the scales where the function does something."""
@@ -143,7 +103,7 @@ class Sampler:
             for scale in scales:
                 if partition not in seen:
                     x = self._forcing(partition, *scale)
-                    seen.setdefault(self._clusters(x), x)
+                    seen.setdefault(self.clusters(x), x)
                     if partition in seen:  # what served once is tried first next time
                         scales = [scale, *(other for other in scales if other != scale)]
             misses += partition not in seen
@@ -151,7 +111,7 @@ class Sampler:
                 break
         if misses:
             for x in self.inputs(n):
-                seen.setdefault(self._clusters(x), x)
+                seen.setdefault(self.clusters(x), x)
         return {clusters: x for clusters, x in seen.items() if clusters is not None}
 
     def nested(self, axiom: Axiom, n: int) -> Iterator[Outcome]:
@@ -172,7 +132,7 @@ class Sampler:
             if found.axiom == axiom.name and (outcome := judge(subject, axiom, trial)):
                 yield outcome
 
-    def _clusters(self, x: Array) -> Partition | None:
+    def clusters(self, x: Array) -> Partition | None:
         """The output, or None if it is refused. Two calls in a row on one array are one call."""
         if self._last is None or self._last[0] is not x:
             clusters = None
@@ -181,44 +141,15 @@ class Sampler:
             self._last = x, clusters
         return self._last[1]
 
-    def _with_little_noise(self, inputs: Iterable[Array]) -> Iterator[Array]:
+    def with_little_noise(self, inputs: Iterable[Array]) -> Iterator[Array]:
         """The inputs, but only some of those that are all noise, whose changes show little."""
         noisy = 0
         for x in inputs:
-            if len(self._clusters(x) or ()) == len(x) and NOISE in self.subject.labels:
+            if len(self.clusters(x) or ()) == len(x) and NOISE in self.subject.labels:
                 noisy += 1
                 if noisy > _NOISY and noisy % _NOISY:
                     continue
             yield x
-
-    def _extents(self, x: Array) -> Iterator[int]:
-        """The exponents, down and up, as far as which scaling x is a test of the function."""
-        rescaling = Rescaling(self.subject, x, self.subject.k)
-        for goal in (-OCTAVES, OCTAVES):
-            extent = rescaling.towards(goal)
-            if extent.error is not None and is_crash(extent.error):
-                self.probe.left_out[f"{'large' if goal > 0 else 'small'} values"] = extent.error
-            if extent.exponent:
-                yield extent.exponent
-
-    def _at_far_scales(self, axiom: Axiom, x: Array) -> Iterator[Outcome]:
-        subject = self.subject
-        for exponent in self._extents(x):
-            far, found = x * 2.0**exponent, list[Outcome]()
-            # A change can take the input farther than the function goes.
-            with np.errstate(over="ignore", under="ignore"), suppress(Misbehaved):
-                found += filter(None, [judge(subject, axiom, staying(x, far, subject.k))])
-                found += self.outcomes(axiom, [far] * (abs(exponent) > NEAR))
-            yield from (o for o in found if not (o.broken and self._is_lost_to_floats(o.trial, x)))
-
-    def _is_lost_to_floats(self, trial: Trial, home: Array) -> bool:
-        """Whether floats give out between the scale of `home` and that of the changed input."""
-        form = self.subject.form
-        if not (scale := scale_of(trial.after, form)):
-            return False
-        shift = round(log2(scale / scale_of(home, form)))
-        rescaling = Rescaling(self.subject, trial.after * 2.0**-shift, trial.move.k)
-        return rescaling.towards(shift).lost_to_floats
 
     def _changed(
         self, axiom: Axiom, x: Array, clusters: Partition, move: Move, random: Random, ties: bool

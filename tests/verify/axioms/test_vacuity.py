@@ -9,6 +9,7 @@ from sklearn.cluster import DBSCAN, HDBSCAN, KMeans
 from clusterproof.algorithms import Axiom
 from clusterproof.algorithms.axioms.standard import consistency
 from clusterproof.verify.axioms.coverage import sizes_in_words
+from clusterproof.verify.axioms.disputes import follow_up
 from clusterproof.verify.axioms.question import Question
 from clusterproof.verify.axioms.strategies import symmetric
 from tests.verify.axioms.clusterers import kruskal
@@ -112,7 +113,7 @@ def test_a_disputed_input_may_be_where_the_change_ends():
         return [0, 0] if d[0][1] == 77 else [0, 1]
 
     question = Question(function, points=2)
-    outcomes = question.sampler(question.probe).around(consistency, [symmetric(2, [77])], 2)
+    outcomes = follow_up(question.sampler(question.probe), consistency, [symmetric(2, [77])], 2)
     assert any(o.broken and o.trial.after[0, 1] == 77 for o in outcomes)
 
 
