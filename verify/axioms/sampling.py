@@ -15,15 +15,26 @@ from clusterproof.algorithms.partitions import all_partitions, labels_of, refine
 from clusterproof.lowerbounds.antichain import forcing
 from clusterproof.lowerbounds.nesting import breach
 from clusterproof.reports.records.violation import Domain
-from clusterproof.verify.axioms.changes import guesses
+from clusterproof.verify.axioms.changes import guesses, tying
 from clusterproof.verify.axioms.domains import Array, distances_of, in_domain
+from clusterproof.verify.axioms.outputs import NOISE
 from clusterproof.verify.axioms.probing import Probe, from_line, in_form
 from clusterproof.verify.axioms.strategies import coordinates, distances, drawn, symmetric
-from clusterproof.verify.axioms.trials import Outcome, Trial, carried, judge, rows_of, staying
+from clusterproof.verify.axioms.trials import (
+    Outcome,
+    Trial,
+    carried,
+    judge,
+    rows_of,
+    staying,
+)
 from clusterproof.verify.inputs.code import blamed
 
 _MOST_GRID = 128
 _MOST_NESTED = 100
+_GRID_POINTS = 8
+_GROUPED = 24
+_NOISY = 8
 
 
 class Sampler:
@@ -32,16 +43,22 @@ class Sampler:
     def __init__(self, probe: Probe, examples: int, seed: int) -> None:
         self.probe, self.subject = probe, probe.subject
         self.examples, self.seed = examples, seed
+        self._last: tuple[Array, Partition | None] | None = None
 
-    def outcomes(self, axiom: Axiom, inputs: Iterable[Array]) -> Iterator[Outcome]:
-        """What comes of each allowed change that is tried on the inputs."""
+    def outcomes(
+        self, axiom: Axiom, inputs: Iterable[Array], ties: bool = False
+    ) -> Iterator[Outcome]:
+        """What comes of each allowed change that is tried. `ties` adds changes that make them."""
         subject, random = self.subject, Random(self.seed)
         for x in inputs:
-            clusters = subject(x, subject.k)
+            if (clusters := self.clusters(x)) is None:
+                continue
             for move in axiom.moves.some(clusters, subject.k, random):
-                for after in self._changed(axiom, x, clusters, move, random):
-                    trial = Trial(x, after, move)
-                    if self._callable(trial) and (found := judge(subject, axiom, trial, clusters)):
+                for after in self._changed(axiom, x, clusters, move, random, ties):
+                    trial, found = Trial(x, subject.rounded(after), move), None
+                    with self.probe.leaving_out_refusals():
+                        found = self._callable(trial) and judge(subject, axiom, trial, clusters)
+                    if found:
                         yield found
 
     def inputs(self, n: int) -> Iterator[Array]:
@@ -52,14 +69,20 @@ class Sampler:
             gaps = product(
                 (1, 2, 3, 7) if n <= 3 else (1, 2, 5) if n == 4 else (1, 2), repeat=n - 1
             )
-            for row, unit in product(islice(gaps, _MOST_GRID), units):
+            rows = gaps if n <= _GRID_POINTS else ()
+            for row, unit in product(chain(rows, _grouped_gaps(n, self.seed)), units):
                 yield from_line(unit * np.array([0, *accumulate(row)]), form)
+        elif n > _GRID_POINTS:
+            bumps = np.random.default_rng(self.seed % 2**32)
+            for row, unit in product(_grouped_gaps(n, self.seed), units):
+                line = np.array([0, *accumulate(row)])[:, None]
+                yield unit * (line + bumps.integers(4, size=(n, widths[0])) / 32)
         random = Random(self.seed)
         if form != "coordinates" and 3 <= n <= 5:
             # With all distances nearly equal, small changes decide the most.
             close = (random.choices(range(8, 16), k=comb(n, 2)) for _ in range(_MOST_GRID // 2))
-            rows = product((1, 2, 4), repeat=3) if n == 3 else (np.array(r) / 8 for r in close)
-            grid = (units[0] * symmetric(n, list(row)) for row in rows)
+            values = product((1, 2, 4), repeat=3) if n == 3 else (np.array(r) / 8 for r in close)
+            grid = (units[0] * symmetric(n, list(row)) for row in values)
             yield from (x for x in grid if in_domain(x, self.subject.domain))
         if form == "coordinates" and 3 < n <= 5 and not self.probe.refusal(n, self.subject.k, n):
             # The same, for coordinates: the corners of a simplex, slightly moved.
@@ -71,8 +94,8 @@ class Sampler:
 
     def survey(self, n: int, wanted: Iterable[Partition]) -> dict[Partition, Array]:
         """An input for each output that turns up, when the wanted ones are asked for in turn."""
-        subject, wanted = self.subject, list(wanted)
-        seen: dict[Partition, Array] = {}
+        wanted = list(wanted)
+        seen: dict[Partition | None, Array] = {}
         scales = [(u / a, u * b) for u in self.probe.units(n) for a, b in ((2, 4), (64, 64))]
         scales += [(1, 2), (2.0**-10, 2.0**10)]
         misses = 0
@@ -80,7 +103,7 @@ class Sampler:
             for scale in scales:
                 if partition not in seen:
                     x = self._forcing(partition, *scale)
-                    seen.setdefault(subject(x, subject.k), x)
+                    seen.setdefault(self.clusters(x), x)
                     if partition in seen:  # what served once is tried first next time
                         scales = [scale, *(other for other in scales if other != scale)]
             misses += partition not in seen
@@ -88,8 +111,8 @@ class Sampler:
                 break
         if misses:
             for x in self.inputs(n):
-                seen.setdefault(subject(x, subject.k), x)
-        return seen
+                seen.setdefault(self.clusters(x), x)
+        return {clusters: x for clusters, x in seen.items() if clusters is not None}
 
     def nested(self, axiom: Axiom, n: int) -> Iterator[Outcome]:
         """The breaches of this axiom that Theorem 3.1 draws from two nested outputs."""
@@ -109,8 +132,27 @@ class Sampler:
             if found.axiom == axiom.name and (outcome := judge(subject, axiom, trial)):
                 yield outcome
 
+    def clusters(self, x: Array) -> Partition | None:
+        """The output, or None if it is refused. Two calls in a row on one array are one call."""
+        if self._last is None or self._last[0] is not x:
+            clusters = None
+            with self.probe.leaving_out_refusals():
+                clusters = self.subject(x, self.subject.k)
+            self._last = x, clusters
+        return self._last[1]
+
+    def with_little_noise(self, inputs: Iterable[Array]) -> Iterator[Array]:
+        """The inputs, but only some of those that are all noise, whose changes show little."""
+        noisy = 0
+        for x in inputs:
+            if len(self.clusters(x) or ()) == len(x) and NOISE in self.subject.labels:
+                noisy += 1
+                if noisy > _NOISY and noisy % _NOISY:
+                    continue
+            yield x
+
     def _changed(
-        self, axiom: Axiom, x: Array, clusters: Partition, move: Move, random: Random
+        self, axiom: Axiom, x: Array, clusters: Partition, move: Move, random: Random, ties: bool
     ) -> Iterator[Array]:
         form = self.subject.form
         moved, clusters = rows_of(x, move.points, form), carried(clusters, move.points)
@@ -122,9 +164,8 @@ class Sampler:
             with blamed(f"`sample` of {axiom.name}"):
                 after = np.array(axiom.sample(change, random), float)
             yield after
-        yield from (
-            y for y in guesses(moved, form, clusters, random) if not np.array_equal(y, moved)
-        )
+        tried = chain(guesses(moved, form, clusters, random), tying(moved, random) if ties else ())
+        yield from (y for y in tried if not np.array_equal(y, moved))
 
     def _callable(self, trial: Trial) -> bool:
         """Whether the function takes inputs of the changed size, with the changed k."""
@@ -141,6 +182,25 @@ class Sampler:
         places = [labels[:x].count(label) for x, label in enumerate(labels)]
         line = inside * np.array(places) + (between + n * inside) * np.array(labels)
         return from_line(line, form, (self.probe.widths(n) or [1])[0])
+
+
+def _grouped_gaps(n: int, seed: int) -> Iterator[list[float]]:
+    """Gaps that put two dense groups on a line, with or without a point between them.
+
+    Few random inputs give a method that is based on density two clusters to choose between.
+    """
+    side, random = (n - 1) // 2, Random(seed)
+    if n > 6:
+        # The point between is just in reach of each group's nearest point, and of no other.
+        for reach in range(1, side + 1):
+            left, right = ([1 / 64] * (size - 2) for size in (side, n - 1 - side))
+            yield [reach * gap for gap in (*left, 1 / 4, 31 / 32, 31 / 32, 1 / 4, *right)]
+    for _ in range(_GROUPED if n > _GRID_POINTS else 0):
+        gaps, wide = random.choices((1, 2, 3), k=n - 1), random.choice((4, 6, 8, 16))
+        for place in random.choice(([n // 2 - 1], [side - 1, side], [side - 1, side])):
+            gaps[place] = wide + random.choice((0, 0, 1))
+        shrink = random.choice((1, 2, 4))
+        yield [gap / shrink for gap in gaps]
 
 
 @cache

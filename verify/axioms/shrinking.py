@@ -1,8 +1,8 @@
 """Making a counterexample small: few points, then small whole numbers and few changes."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import suppress
-from itertools import combinations, product, takewhile
+from itertools import combinations, cycle, islice, product, takewhile
 
 import numpy as np
 
@@ -23,6 +23,13 @@ from clusterproof.verify.axioms.witnesses import (
 _MOST_WORK, _WORK_OF_A_CALL = 40_000_000, 20_000
 """A try costs the square of its size, and this much more. So effort does not hang on a clock."""
 
+_FEW_POINTS = 8
+_JITTERS = 96
+_LOWERINGS: tuple[Callable[[float], float], ...] = (
+    lambda v: 1,
+    lambda v: np.ceil(v / 2),
+    lambda v: np.ceil(v) - 1,
+)
 _TOPS = (*range(2, 13), 14, 16, 20, 24, 32, 48, 64, 100, 250, 1000)
 
 
@@ -56,20 +63,42 @@ class Shrinker:
             if size > 1 or len(self.rows) == count:
                 size = min(size, len(self.rows)) // 2
 
+    def shed_ties(self) -> None:
+        """Look among nearby inputs for a counterexample that needs no ties."""
+        self._work, first = 0, self.best
+        for trial in islice(self._jittered(first.trial), _JITTERS):
+            if not self.tied:
+                return
+            if not coincide(trial.before, self.subject.form) and self._adopt(trial) and self.tied:
+                self.best = first
+
     def simplify_values(self) -> None:
+        """Each step gets a quick test for ties, so go back to the last that bears a full one."""
+        tied, steps = self.tied, [self.best, *self._simplifications()]
+        while len(steps) > 1 and not tied and needs_ties(self.subject, steps[-1]):
+            steps.pop()
+        self.best = steps[-1]
+
+    def _simplifications(self) -> Iterator[Outcome]:
         self._work, tried = 0, set()
+        # Many points have so many simpler variants that most of the work would buy little.
+        most = _MOST_WORK if len(self.rows) <= _FEW_POINTS else _MOST_WORK // 4
         while True:
             weight = _weight(self.best.trial)
             for trial in self._simpler():
+                if self._work > most:
+                    return
                 key = trial.before.tobytes(), trial.after.tobytes()
                 if key not in tried and _weight(trial) < weight:
                     tried.add(key)
-                    if not coincide(trial.before, self.subject.form) and self._adopt(trial):
+                    distinct = not coincide(trial.before, self.subject.form)
+                    if distinct and self._adopt(trial, quick=True):
+                        yield self.best
                         break
             else:
                 return
 
-    def _adopt(self, trial: Trial) -> bool:
+    def _adopt(self, trial: Trial, quick: bool = False) -> bool:
         self._work += len(trial.before) ** 2 + _WORK_OF_A_CALL
         if self._work > _MOST_WORK or len(trial.after) < 2 or not trial.after.size:
             return False
@@ -81,7 +110,7 @@ class Shrinker:
             return False
         if is_doubtful(self.subject, self.axiom, outcome):
             return False
-        if (tied := needs_ties(self.subject, outcome)) and not self.tied:
+        if (tied := needs_ties(self.subject, outcome, quick)) and not self.tied:
             return False
         self.best, self.tied = outcome, tied
         return True
@@ -110,11 +139,28 @@ class Shrinker:
             if factor_of(trial) is None and not np.array_equal(mended, y):
                 yield Trial(x, mended, trial.move)
 
+    def _jittered(self, trial: Trial) -> Iterator[Trial]:
+        """The trial with its values shaken, after a stretch that takes them off a threshold."""
+        x, y, points, form = trial.before, trial.after, trial.move.points, self.subject.form
+        generator, factor = np.random.default_rng(0), factor_of(trial)
+        gap = np.diff(np.unique(np.append(x, 0))).min(initial=np.inf)
+        step = 2.0 ** np.floor(np.log2(gap)) if x.any() else 0
+        for size, stretch in cycle(product((2**-8, 2**-6, 2**-4), (1, 15 / 16, 17 / 16, 63 / 64))):
+            noise = generator.integers(-7, 8, x.shape) * size * step
+            if form != "coordinates":
+                noise = np.triu(noise, 1) + np.triu(noise, 1).T
+            before, moved = x * stretch + noise, rows_of(noise, points, form)
+            if factor is not None:
+                yield Trial(before, before * factor, trial.move)
+            else:
+                after = y * stretch + (moved if moved.shape == y.shape else 0)
+                yield Trial(before, after, trial.move)
+
     def _near_to_far(self, centre: int) -> list[int]:
         trial, form = self.best.trial, self.subject.form
         x = trial.before
         if form == "coordinates":
-            gaps = ((x - x[centre]) ** 2).sum(axis=1)
+            gaps = np.hypot.reduce(x - x[centre], axis=1, initial=0)
         else:
             both = [x[centre], trial.after[centre] if x.shape == trial.after.shape else x[centre]]
             both = both if self.axiom.allows and factor_of(trial) is None else both[:1]
@@ -138,7 +184,9 @@ class Shrinker:
         elif (factor := factor_of(trial)) is not None:
             for f, j in product((2, 4), range(-12, 13)):
                 yield Trial(x * 2.0**j, x * 2.0**j * f, move)
-            for (a,), f in product([(x,), *self._variants(x)], (2, 4, factor / 2, factor)):
+            for (a,), f in product(
+                [(x,), *self._variants(x)], (2, 4, factor / 2, factor * 2, factor)
+            ):
                 yield Trial(a, a * f, move)
         else:
             for (a,) in self._variants(x, stepwise=False):
@@ -168,10 +216,11 @@ class Shrinker:
             yield from ([self._rounded(x, scale) for x in arrays] for scale in scales)
             yield from ([np.round(x * 2**j) / 2**j + 0 for x in arrays] for j in range(0, 32, 2))
         if stepwise:
-            for level in values[:0:-1]:  # close the gap below one value
+            small = top <= _TOPS[-1]  # else steps of 1 would take for ever
+            for level in values[:0:-1] if small else ():  # close the gap below one value
                 yield [np.where(x >= level, x - 1, x) for x in arrays]
             for place in self._places(arrays[0]):
-                for lower in (lambda v: 1, lambda v: np.ceil(v / 2), lambda v: np.ceil(v) - 1):
+                for lower in _LOWERINGS if small else _LOWERINGS[:-1]:
                     yield [self._set(x, place, lower(x[place])) for x in arrays]
 
     def _rounded(self, x: Array, scale: float) -> Array:

@@ -14,9 +14,11 @@ from clusterproof.verify.axioms.domains import EXACT_UP_TO, Array, number, ratio
 from clusterproof.verify.axioms.subject import Misbehaved, Subject
 from clusterproof.verify.axioms.trials import Outcome, Trial, carried, judge, rows_of
 
-_NUDGE = 2.0**-32
-_NUDGES = 4
-_EXACT_BITS = 24
+_NUDGE = {"float64": 2.0**-32, "float32": 2.0**-21}
+_QUICK_NUDGES, _NUDGES = 4, 16
+"""A tie among three values survives a nudge and its opposite one time in three."""
+
+_EXACT_BITS = {"float64": 24, "float32": 11}
 """Coordinates on a grid of so many bits have exact squared distances."""
 
 
@@ -57,7 +59,7 @@ def factor_of(trial: Trial) -> float | None:
     return factor if factor != 1 and np.array_equal(x * factor, y) else None
 
 
-def needs_ties(subject: Subject, outcome: Outcome) -> bool:
+def needs_ties(subject: Subject, outcome: Outcome, quick: bool = False) -> bool:
     """Whether a slight nudge to either input alters its output. Copies are nudged alike."""
     if outcome.left is not None:
         return False
@@ -66,7 +68,7 @@ def needs_ties(subject: Subject, outcome: Outcome) -> bool:
         (trial.before, range(len(trial.before)), subject.k, outcome.clusters),
         (trial.after, trial.move.points, trial.move.k, outcome.changed_clusters),
     ]
-    for _ in range(_NUDGES):
+    for _ in range(_QUICK_NUDGES if quick or len(trial.before) > EXACT_UP_TO else _NUDGES):
         for x, points, k, clusters in sides:
             nudge = _nudge(x, points, subject, generator)
             try:
@@ -78,8 +80,9 @@ def needs_ties(subject: Subject, outcome: Outcome) -> bool:
 
 
 def is_rounding(subject: Subject, outcome: Outcome) -> bool:
-    """Whether the outputs differ only because floats are rounded."""
-    return _is_exact_otherwise(subject, outcome) or _is_rounded_move(subject, outcome)
+    """Whether the outputs differ only because floats are rounded, or run out."""
+    causes = _leaves_the_floats, _is_exact_otherwise, _is_rounded_move
+    return any(cause(subject, outcome) for cause in causes)
 
 
 def is_doubtful(subject: Subject, axiom: Axiom, outcome: Outcome) -> bool:
@@ -88,6 +91,17 @@ def is_doubtful(subject: Subject, axiom: Axiom, outcome: Outcome) -> bool:
         return False
     otherwise = judge(subject.without_noise(), axiom, outcome.trial)
     return otherwise is None or not otherwise.broken
+
+
+def _leaves_the_floats(subject: Subject, outcome: Outcome) -> bool:
+    """Whether the change takes the sum of the squares out of the range of the floats."""
+    floats = np.finfo(subject.dtype)
+
+    def fits(x: Array) -> bool:
+        octaves = 2 * int(np.frexp(np.abs(x).max())[1])
+        return floats.minexp + floats.nmant < octaves < floats.maxexp - x.size.bit_length()
+
+    return not subject.built_in and fits(outcome.trial.before) and not fits(outcome.trial.after)
 
 
 def _is_rounded_move(subject: Subject, outcome: Outcome) -> bool:
@@ -100,7 +114,7 @@ def _is_rounded_move(subject: Subject, outcome: Outcome) -> bool:
         return False
     x, y = trial.before, trial.after
     values = np.append(x, y)
-    grain = 2.0 ** (np.frexp(np.abs(values).max())[1] - _EXACT_BITS)
+    grain = 2.0 ** (np.frexp(np.abs(values).max())[1] - _EXACT_BITS[subject.dtype])
     if not (values % grain).any():
         return False
 
@@ -155,6 +169,6 @@ def _nudge(
     x: Array, points: Sequence[int], subject: Subject, generator: np.random.Generator
 ) -> Array:
     first = {point: i for i, point in reversed(list(enumerate(points)))}
-    noise = generator.uniform(-_NUDGE, _NUDGE, x.shape)
+    noise = generator.uniform(-_NUDGE[subject.dtype], _NUDGE[subject.dtype], x.shape)
     noise = rows_of(noise, [first[point] for point in points], subject.form)
     return noise * np.abs(x).max() if subject.form == "coordinates" else (noise + noise.T) * x
