@@ -1,6 +1,7 @@
 """One function with one choice of parameters, and how its axioms are to be checked."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
 from math import ceil
@@ -16,6 +17,7 @@ from clusterproof.verify.axioms.catalog import AXIOMS, FUNCTIONS
 from clusterproof.verify.axioms.coverage import exact_scope
 from clusterproof.verify.axioms.data import Data, prepared
 from clusterproof.verify.axioms.domains import LARGEST
+from clusterproof.verify.axioms.guarding import guarding
 from clusterproof.verify.axioms.probing import MOST_POINTS, Probe
 from clusterproof.verify.axioms.sampling import Sampler
 from clusterproof.verify.axioms.subject import Misbehaved, Subject
@@ -23,6 +25,7 @@ from clusterproof.verify.axioms.symbolic.engine import Symbolic
 from clusterproof.verify.axioms.symbolic.space import Escape
 from clusterproof.verify.axioms.trials import MOST_RICH
 from clusterproof.verify.inputs.parameters import plain, spelled
+from clusterproof.verify.purity.breach import Breach
 from clusterproof.verify.running.budget import EXAMPLES
 from clusterproof.verify.running.jobs import undecided
 
@@ -127,6 +130,20 @@ class Question:
         """Partitions grow so fast in number that this stays small by default."""
         most = self.points or max(min(self._small, MOST_RICH), self.probe.least)
         return self.probe.sizes(most)[-1]
+
+    @contextmanager
+    def guarded(self) -> Iterator[None]:
+        """Any breach goes to `breaches`. It holds for later axioms, which reuse these calls."""
+        if self.as_given.built_in:
+            yield
+            return
+        with guarding(FUNCTIONS.resolve(self.function), self.parameters) as guard:
+            yield
+        self.breaches.extend(filter(None, [guard.breach]))
+
+    @cached_property
+    def breaches(self) -> list[Breach]:
+        return []
 
     def sampler(self, probe: Probe) -> Sampler:
         return Sampler(

@@ -16,6 +16,7 @@ from clusterproof.reports.records.violation import Domain, Form, FunctionRecord,
 from clusterproof.verify.axioms.catalog import FUNCTIONS
 from clusterproof.verify.axioms.domains import Array, stored
 from clusterproof.verify.axioms.estimators import Estimator, is_estimator
+from clusterproof.verify.axioms.guarding import recorded
 from clusterproof.verify.axioms.outputs import NOISE, NotAClustering, partition_of
 from clusterproof.verify.axioms.signatures import K_NAMES, defaults, function_settings
 from clusterproof.verify.axioms.threads import one_thread
@@ -122,6 +123,9 @@ class Subject:
     def run(self, x: Array, k: int | None) -> tuple[Partition, Array]:
         """The clusters of a fresh copy of the input, and what the function left of that copy."""
         tick()
+        return recorded(self._run)(x, k)
+
+    def _run(self, x: Array, k: int | None) -> tuple[Partition, Array]:
         given = x.copy() if x.dtype == object else x.astype(self.dtype, order="C")
 
         def identity(i: int) -> Hashable:

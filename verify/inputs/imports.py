@@ -26,15 +26,15 @@ IMPORTS: list[Import] = []
 @contextmanager
 def noting_imports(*loading: ModuleType) -> Iterator[None]:
     """`loading` is a module that is registered already, and is now to be run."""
-    known, states = set(sys.modules), generator_states()
+    known, states = set(sys.modules), _generator_states()
     yield
     new = [module for name, module in list(sys.modules.items()) if name not in known]
     own = [m for m in new if is_users(getattr(m, "__dict__", {}).get("__file__") or "<string>")]
     if own or loading:
-        IMPORTS.append(Import((*own, *loading), generator_states() != states))
+        IMPORTS.append(Import((*own, *loading), _generator_states() != states))
 
 
-def generator_states() -> tuple[Any, ...]:
+def _generator_states() -> tuple[Any, ...]:
     """Those of Python's and NumPy's shared generators."""
     import numpy as np  # `--help` does without it
 

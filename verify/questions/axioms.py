@@ -8,7 +8,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from clusterproof.algorithms import BadInput
+from clusterproof.algorithms import Axiom, BadInput
 from clusterproof.algorithms.axioms.shape import Richness
 from clusterproof.algorithms.axioms.standard import determinism
 from clusterproof.reports.records import Result, Results
@@ -24,7 +24,7 @@ from clusterproof.verify.axioms.subject import Misbehaved
 from clusterproof.verify.axioms.symbolic.space import Escape
 from clusterproof.verify.inputs.parameters import cells
 from clusterproof.verify.running.budget import DEFAULT_MEMORY, EXAMPLES, Limits, was_interrupted
-from clusterproof.verify.running.jobs import Job, gather, run_here, undecided
+from clusterproof.verify.running.jobs import Job, Unsound, gather, run_here, undecided
 
 Runner = Callable[[Sequence[Job]], Results]
 
@@ -103,13 +103,14 @@ def answer(question: Question, only: Sequence[Any] | None, load: Runner, run: Ru
 def plan(question: Question, only: Sequence[Any] | None) -> Result:
     """Load the function and try it. Each part stands for an axiom, which its scope loads."""
     axioms = question.axioms(only)
-    if question.rows is None:
-        question.probe.sizes(question.points or question.probe.least)
-    else:
-        try:
-            question.probe.subject(question.rows.values, question.probe.subject.k)
-        except Misbehaved as error:
-            raise BadInput(str(error)) from None
+    with question.guarded():
+        if question.rows is None:
+            question.probe.sizes(question.points or question.probe.least)
+        else:
+            try:
+                question.probe.subject(question.rows.values, question.probe.subject.k)
+            except Misbehaved as error:
+                raise BadInput(str(error)) from None
     parts = [undecided(axiom_of(axiom).name, reference(axiom)) for axiom in axioms]
     return replace(_loading(question), parts=parts)
 
@@ -127,9 +128,21 @@ def _loading(question: Question) -> Result:
 
 
 def decide(question: Question, thing: Any) -> Result:
-    """Check one axiom. A function that fails on some input leaves it `unknown`."""
-    axiom, name = axiom_of(thing), reference(thing)
-    question = question.resumed()
+    """Check one axiom. For a function that is not pure, only a counterexample is an answer."""
+    question, axiom = question.resumed(), axiom_of(thing)
+    # With its seeds left open, an estimator is another function than the other axioms get.
+    if unseeded := axiom is determinism and question.as_given.unseeded:
+        question = with_fields(question)
+    with question.guarded():
+        result = _searched(question, axiom, reference(thing))
+    if question.breaches and not isinstance(result.witness, Violation):
+        advice = f", or set {question.as_given.unseeded[0]}" if unseeded else ""
+        raise Unsound(f"{question.breaches[0]}{advice}")
+    return result
+
+
+def _searched(question: Question, axiom: Axiom | Richness, name: str) -> Result:
+    """A function that fails on some input leaves the axiom `unknown`."""
     probe = question.probe
     probe.left_out.clear()
     try:

@@ -16,14 +16,19 @@ from clusterproof.verify.running.budget import (
 )
 
 
+class Unsound(BadInput):
+    """No pass would mean anything, though a refutation that another job has found still stands."""
+
+
 @dataclass(frozen=True)
-class TooLarge:
-    """A job was refused for its size. Among others that ran, it stands as `unknown`."""
+class Refusal:
+    """A job was too large, or unsound. Beside other results, it may stand as `unknown`."""
 
     result: Result
+    error: PastLimit | Unsound
 
 
-Outcome = Result | Impossible | TooLarge
+Outcome = Result | Impossible | Refusal
 """A job's result, or why it has none."""
 
 
@@ -51,8 +56,8 @@ class Job:
             return attempt(self.search, self.placeholder, limits, listener)
         except Impossible as reason:
             return reason
-        except PastLimit as reason:
-            return TooLarge(cut_short(self.placeholder, str(reason), 0.0))
+        except (PastLimit, Unsound) as reason:
+            return Refusal(cut_short(self.placeholder, str(reason), 0.0), reason)
 
 
 @dataclass(frozen=True)
@@ -83,9 +88,13 @@ def run_here(jobs: Iterable[Job], limits: Limits) -> Iterator[Outcome]:
 def gather(outcomes: Sequence[Outcome]) -> Results:
     """Keep the results and count the impossible cells. If no job ran, say why."""
     kept = [outcome for outcome in outcomes if not isinstance(outcome, Impossible)]
-    results = [outcome.result if isinstance(outcome, TooLarge) else outcome for outcome in kept]
-    if kept and all(isinstance(outcome, TooLarge) for outcome in kept):
-        raise PastLimit(results[0].reason)
+    results = [outcome.result if isinstance(outcome, Refusal) else outcome for outcome in kept]
+    errors = [outcome.error for outcome in kept if isinstance(outcome, Refusal)]
+    unsound = [error for error in errors if isinstance(error, Unsound)]
+    if unsound and not any(result.verdict == "refuted" for result in results):
+        raise unsound[0]
+    if errors and len(errors) == len(kept):
+        raise errors[0]
     if not results:
         raise BadInput(str(outcomes[0]) if outcomes else "there is nothing to check")
     return Results(results, skipped=len(outcomes) - len(results))

@@ -121,8 +121,8 @@ def test_chance_is_blamed_on_determinism_alone():
     )
     assert (scale.verdict, repeat.verdict) == ("tested", "refuted")
     assert "random_state" in scale.notes[0]
-    result = one(clusterers.by_chance, "consistency", points=3, examples=5)
-    assert (result.verdict, "seed it" in result.reason) == ("unknown", True)
+    with pytest.raises(BadInput, match=r"global randomness.*clusterers\.py"):
+        one(clusterers.by_chance, "consistency", points=3, examples=5)
 
 
 def test_each_call_gets_a_fresh_copy():

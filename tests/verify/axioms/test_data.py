@@ -90,7 +90,8 @@ def test_a_square_file_with_two_readings_needs_the_option(tmp_path):
     (tmp_path / "d.csv").write_text(MATRIX)
     with pytest.raises(BadInput, match="--input"):
         check_axioms(DBSCAN, data=tmp_path / "d.csv")
-    assert one(DBSCAN, "determinism", data=tmp_path / "d.csv", input="coordinates", examples=2)
+    options = {"input": "coordinates", "eps": 3, "min_samples": 2, "examples": 2}
+    assert one(DBSCAN, "determinism", data=tmp_path / "d.csv", **options)
 
 
 def test_an_npy_file_never_runs_code(tmp_path):

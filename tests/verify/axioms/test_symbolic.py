@@ -1,7 +1,6 @@
 """The symbolic engine: against brute force, against sampling, and on code that escapes it."""
 
 import math
-import random
 import sysconfig
 from fractions import Fraction
 from functools import cache
@@ -187,8 +186,6 @@ def hidden(doing):
         lambda d: np.exp(d),
         lambda d: np.isnan(d),
         lambda d: np.linalg.eigvalsh(d),
-        lambda d: random.random(),
-        lambda d: np.random.rand(),
     ],
 )
 def test_an_escape_is_noticed_even_if_it_is_swallowed(doing):

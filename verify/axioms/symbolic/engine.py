@@ -31,7 +31,7 @@ PATIENCE = 120
 
 _MOST_DISPUTED = 4
 
-TRUSTED = "the function's output depends only on its input, and only through arithmetic on it"
+TRUSTED = "z3, and that the function reads its input only through arithmetic and comparisons"
 
 
 def patiently(work: Callable[[], Value], seconds: float | None) -> Value:

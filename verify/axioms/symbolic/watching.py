@@ -10,7 +10,6 @@ from typing import Any
 
 from clusterproof.verify.axioms.symbolic.frames import TYPE_QUESTIONS, at, is_watched
 from clusterproof.verify.axioms.symbolic.paths import Explorer
-from clusterproof.verify.inputs.imports import generator_states
 
 _ALIKE_ON_NUMBERS = (LookupError, StopIteration, GeneratorExit)
 _TELLING = {
@@ -23,7 +22,7 @@ _TELLING = {
 
 @contextmanager
 def watched(explorer: Explorer) -> Iterator[None]:
-    """Flag global random draws, errors that reach the function's code, and questions about types.
+    """Flag errors that reach the function's code, and questions about types.
 
     Compiled code can refuse an array of symbols without touching one, and a `try` can hide that.
     """
@@ -41,14 +40,12 @@ def watched(explorer: Explorer) -> Iterator[None]:
         frame.f_trace_lines = bool(_telling(frame.f_code))
         return on_event
 
-    previous, state = sys.gettrace(), generator_states()
+    previous = sys.gettrace()
     sys.settrace(on_call)
     try:
         yield
     finally:
         sys.settrace(previous)
-    if generator_states() != state:
-        explorer.flag("it draws random numbers")
 
 
 @cache
