@@ -6,10 +6,11 @@ from typing import Any
 
 import msgspec
 
+from clusterproof.reports.migration import from_format_1
 from clusterproof.reports.records import Result, Results
 from clusterproof.reports.records.base import Record
 
-FORMAT = 1
+FORMAT = 2
 
 
 class Unreadable(ValueError):
@@ -45,9 +46,13 @@ def unescaped(value: Any) -> Any:
 def from_json(text: bytes | str) -> Results:
     try:
         number = msgspec.json.decode(text, type=_Header).format
-        if number != FORMAT:
-            raise Unreadable(f"it has format {number}, and this release reads format {FORMAT}")
+        if not 1 <= number <= FORMAT:
+            raise Unreadable(
+                f"it has format {number}, and this release reads up to format {FORMAT}"
+            )
         document = msgspec.json.decode(text, type=_Document)
+        if number == 1:  # later formats only add fields, so it has been validated
+            document = msgspec.convert(from_format_1(msgspec.json.decode(text)), _Document)
     except (msgspec.DecodeError, RecursionError, UnicodeError) as error:
         raise Unreadable(f"it is not a whole saved result ({error})") from None
     return Results(document.results, document.skipped)

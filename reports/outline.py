@@ -1,16 +1,12 @@
 """How results are grouped and counted, in the site, the ledger and a notebook alike."""
 
-import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
-from clusterproof.reports import wording
 from clusterproof.reports.records import ClaimRecord, Result
+from clusterproof.reports.records.question import AxiomQuestion, CountingQuestion
 from clusterproof.reports.records.result import EXIT_CODES, PRECEDENCE
-
-COUNTING = ("worst-case", "optimal")
-"""The ids of the results that count requests."""
 
 
 @dataclass(frozen=True)
@@ -64,20 +60,20 @@ def profiles(results: Sequence[Result]) -> list[Profile]:
     loose: dict[str, dict[str, Result]] = {}
     for result in results:
         if result.claim is not None:
-            axioms = {part.id: part for part in result.parts if _is_axiom(part)}
+            axioms = {part.id: part for part in result.parts if function_of(part)}
             functions = set(map(function_of, result.parts))
             if len(axioms) == len(result.parts) > 1 and len(functions) == 1:
                 rows.append(Profile(functions.pop(), axioms))
-        elif _is_axiom(result):
-            name = f"{function_of(result)} {wording.assignments(result.parameters)}".strip()
-            loose.setdefault(name, {})[result.id] = result
+        elif function_of(result):
+            loose.setdefault(str(result.question), {})[result.id] = result
     return rows + [Profile(*row) for row in loose.items()]
 
 
-def _is_axiom(result: Result) -> bool:
-    return result.id not in ("", *COUNTING) and not wording.figure(result)
-
-
 def function_of(result: Result) -> str:
-    """The scope of a result on an axiom opens with the function."""
-    return re.split(r": |, | \w+=", result.scope)[0]
+    """The function, if this is a result on an axiom."""
+    return result.question.function if isinstance(result.question, AxiomQuestion) else ""
+
+
+def counts_requests(result: Result) -> bool:
+    """Whether it is a worst case or an optimum that has no name of its own, as a claim has."""
+    return isinstance(result.question, CountingQuestion) and result.claim is None

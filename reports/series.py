@@ -8,6 +8,7 @@ from typing import Any
 
 from clusterproof.reports import wording
 from clusterproof.reports.records import Result
+from clusterproof.reports.records.question import OptimalQuestion
 
 _SIZES = ("m", "n", "side")
 
@@ -32,15 +33,12 @@ def cells_of(results: Iterable[Result]) -> Iterator[Result]:
 
 
 def subject_of(cell: Result) -> str:
-    """The question that opens a cell's scope, without the cell's parameters."""
-    subject = cell.scope.partition(": ")[0].removesuffix(".")
-    for name in cell.parameters:
-        subject = re.sub(rf" ?\b{re.escape(name)}=[^\s,)]*", "", subject)
-    return subject.replace(" ()", "")
+    """A cell's question in words, without the cell's parameters."""
+    return cell.scope if cell.question is None else str(cell.question.without_values())
 
 
 def is_optimum(cell: Result) -> bool:
-    return cell.oracle == "optimal"
+    return isinstance(cell.question, OptimalQuestion)
 
 
 def number(value: Any) -> float | None:

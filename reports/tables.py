@@ -7,7 +7,7 @@ from typing import Literal
 from clusterproof.reports import wording
 from clusterproof.reports.changes import clusterings, entry, row_names
 from clusterproof.reports.graph import request_label
-from clusterproof.reports.outline import COUNTING, Profile, claims_in, leaves, profiles
+from clusterproof.reports.outline import Profile, claims_in, counts_requests, leaves, profiles
 from clusterproof.reports.records import Example, Result, Run, Step
 from clusterproof.reports.records.base import Record
 from clusterproof.reports.records.proof import Proof
@@ -74,7 +74,7 @@ def part_tables(results: Sequence[Result]) -> list[Table]:
     """A table for each sweep among the results and their parts, and one for all the rest."""
     groups: dict[str, list[Result]] = {}
     for leaf in leaves(results):
-        swept = leaf.parameters and leaf.id in COUNTING
+        swept = leaf.parameters and counts_requests(leaf)
         groups.setdefault(subject_of(leaf) if swept else "", []).append(leaf)
     return [_part_table(subject, parts) for subject, parts in groups.items()]
 
@@ -88,7 +88,7 @@ def _part_table(subject: str, parts: list[Result]) -> Table:
 
     names = dict.fromkeys(name for part in parts for name in part.parameters) if subject else {}
     columns: list[tuple[str, Role, Callable[[Result], object]]] = [
-        ("Part", "text", lambda part: "" if part.id in COUNTING else part.id),
+        ("Part", "text", lambda part: "" if counts_requests(part) else part.id),
         *((name, "number", parameter(name)) for name in names),
         (parts[0].count.title() if subject else "Value", "number", wording.figure),
         ("Bound", "number", lambda part: part.bound.value if part.bound else ""),

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from itertools import groupby
 
 from clusterproof.reports.records import Result
-from clusterproof.reports.records.base import Parameters
+from clusterproof.reports.records.question import assignments as assignments
 
 _CONTROL = re.compile(
     r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]"
@@ -38,14 +38,6 @@ def cluster(points: Sequence[int]) -> str:
 def clustering(clusters: Iterable[Sequence[int]]) -> str:
     """The non-empty clusters, side by side."""
     return " ".join(map(cluster, filter(None, clusters)))
-
-
-def assignments(parameters: Parameters) -> str:
-    """`m=8 extended=true`."""
-    return " ".join(
-        f"{name}={str(value).lower() if isinstance(value, bool) else value}"
-        for name, value in parameters.items()
-    )
 
 
 def figure(result: Result) -> str:

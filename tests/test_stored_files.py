@@ -6,19 +6,28 @@ from pathlib import Path
 
 import pytest
 
-from clusterproof.reports.files import to_json
+from clusterproof.reports.files import FORMAT, to_json
 from clusterproof.reports.records.base import kind_of
 from clusterproof.verify import worst_case
 from clusterproof.verify.inputs import text
 from clusterproof.verify.recheck.saved import exit_code, open_saved, recheck
 
 FIXTURES = Path(__file__).with_name("fixtures") / "format-1"
-SAVED = sorted(path for path in FIXTURES.glob("*.json") if path.name != "class.json")
+SAVED = sorted(path for path in FIXTURES.parent.glob("*/*.json") if path.name != "class.json")
 
 
-@pytest.mark.parametrize("path", SAVED, ids=lambda path: path.stem)
+def holds_all_of(new, old):
+    if isinstance(old, dict):
+        return all(key in new and holds_all_of(new[key], value) for key, value in old.items())
+    if isinstance(old, list):
+        return len(new) == len(old) and all(map(holds_all_of, new, old))
+    return new == old
+
+
+@pytest.mark.parametrize("path", SAVED, ids=lambda path: f"{path.parent.name}/{path.stem}")
 def test_a_saved_file_opens_whole_and_its_evidence_holds(path):
-    assert json.loads(to_json(open_saved(path))) == json.loads(path.read_bytes())
+    opened, stored = json.loads(to_json(open_saved(path))), json.loads(path.read_bytes())
+    assert holds_all_of(opened, stored | {"format": FORMAT})
     assert exit_code(recheck(path)) == 0
 
 
@@ -26,6 +35,18 @@ def test_there_is_a_file_for_each_kind_of_evidence():
     parts = (part for path in SAVED for whole in open_saved(path) for part in whole.walk())
     kinds = {kind_of(evidence) for part in parts for evidence in part.evidence}
     assert kinds == {"run", "example", "strategy", "proof", "violation", "reach"}
+
+
+@pytest.mark.parametrize("name", ["sweep", "failure", "claims"])
+def test_the_migration_recovers_what_format_2_records(name):
+    def facts(folder):
+        results = open_saved(FIXTURES.with_name(folder) / f"options-{name}.json")
+        parts = [part for whole in results for part in whole.walk()]
+        asked = [part.question for part in parts if not part.parts and not results[0].claim]
+        return asked, [part.stated for part in parts], [whole.standing for whole in results]
+
+    assert facts("format-1") == facts("format-2")
+    assert all(facts("format-1")[0])
 
 
 def test_a_class_file_and_a_store_open(tmp_path):

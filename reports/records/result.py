@@ -3,8 +3,11 @@
 from collections.abc import Iterable, Iterator
 from typing import Any, Literal
 
+from msgspec.structs import replace
+
 from clusterproof.reports.records.base import Parameters, Record
 from clusterproof.reports.records.proof import Proof
+from clusterproof.reports.records.question import Question
 from clusterproof.reports.records.run import Count, Failure, Run
 from clusterproof.reports.records.strategy import Strategy
 from clusterproof.reports.records.violation import AxiomWitness
@@ -58,9 +61,7 @@ class ClaimRecord(Record, kw_only=True):
     method: str = ""
 
     def foresees(self, failure: Failure) -> bool:
-        if failure.kind == "raises":
-            return failure.message.partition(":")[0].split()[-1:] == [self.failure]
-        return failure.kind == self.failure
+        return self.failure == (failure.error or failure.kind)
 
 
 class Result(Record, kw_only=True):
@@ -69,6 +70,8 @@ class Result(Record, kw_only=True):
     id: str
     verdict: Verdict
     scope: str
+    """What the verdict covers, in words. With a `question`, it comes from `covering`."""
+    question: Question | None = None
     oracle: str
     parameters: Parameters
     cases: int | None = None
@@ -86,6 +89,10 @@ class Result(Record, kw_only=True):
     most_clusters: int | None = None
     reason: str | None = None
     """Why the verdict is `refuted` or `unknown`, in a sentence."""
+    stopped: str | None = None
+    """Why the search was cut short, if it was."""
+    stated: dict[str, bool] | None = None
+    """Which axioms a claim says hold, and which fail. It is then no conjunction of its parts."""
     notes: list[str] = []
     trusted: list[str] = []
     """What the verdict rests on besides the code that was run."""
@@ -99,6 +106,10 @@ class Result(Record, kw_only=True):
 
     def __bool__(self) -> bool:
         return self.verdict not in EXIT_CODES
+
+    def covering(self, words: str, **changes: Any) -> "Result":
+        """This result, with a scope that says what is covered of its question."""
+        return replace(self, scope=f"{self.question}: {words}.", **changes)
 
     @property
     def standing(self) -> Verdict:

@@ -40,6 +40,8 @@ class Failure(Record, kw_only=True):
 
     kind: Literal["raises", "malformed", "uncovered", "loop", "wrong", "clusters", "invariant"]
     message: str
+    error: str | None = None
+    """The class of the exception, if the learner raised one."""
     location: str | None = None
 
 

@@ -1,17 +1,17 @@
 """What one page shows: a claim, or the other results of one file."""
 
-import re
 from base64 import b64encode
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 from clusterproof.reports import wording
-from clusterproof.reports.outline import COUNTING, function_of, leaves, profiles
+from clusterproof.reports.outline import counts_requests, function_of, leaves, profiles
 from clusterproof.reports.plot import plot
 from clusterproof.reports.records import Result, Run, Verdict, overall
 from clusterproof.reports.records.base import Record, kind_of
 from clusterproof.reports.records.proof import Proof
+from clusterproof.reports.records.question import CountingQuestion
 from clusterproof.reports.records.strategy import Strategy
 from clusterproof.reports.records.violation import Reach, Violation
 from clusterproof.reports.series import cells_of, series_of, size_parameter, subject_of
@@ -50,7 +50,7 @@ class Exhibit:
     def subtitle(self) -> str:
         """What tells this exhibit from the others on its page."""
         result, evidence = self.result, self.evidence
-        name = "" if result.claim or result.id in COUNTING else result.id
+        name = "" if result.claim or counts_requests(result) else result.id
         at, size = wording.assignments(result.parameters), ""
         match evidence:
             case Proof():
@@ -124,14 +124,13 @@ class Article:
         """One for each class and each thing counted, where there are three sizes or more."""
         groups: dict[tuple[str, str], list[Result]] = {}
         for cell in cells_of(self.results):
-            if cell.parameters:
-                on = re.search(r" on ([^\s,]+)", subject_of(cell))
-                groups.setdefault((cell.count, on[1] if on else ""), []).append(cell)
+            if cell.parameters and isinstance(cell.question, CountingQuestion):
+                groups.setdefault((cell.count, cell.question.concept_class), []).append(cell)
         plots = []
         for (count, name), cells in groups.items():
             size = size_parameter(cells)
             if size and any(len(series.cells) > 2 for series in series_of(cells, size)):
-                caption = f"{count.title()} against {size}{name and ' on '}{name}"
+                caption = f"{count.title()} against {size} on {name}"
                 plots.append(Plot(caption, plot(cells, "svg")))
         return plots
 

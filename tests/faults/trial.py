@@ -26,14 +26,14 @@ def require_the_copy():
 def in_a_worker():
     """Whether the product's worker processes load the copy too."""
     from clusterproof.verify.running.budget import Limits
-    from clusterproof.verify.running.execution import Placement, execute
+    from clusterproof.verify.running.execution import Runner
     from clusterproof.verify.running.jobs import Job, undecided
 
     def whereabouts():
         files = [import_module(f"clusterproof.{package}").__file__ for package in PACKAGES]
         return undecided("", "", notes=[str(os.getpid()), *files])
 
-    (result,) = execute([Job(whereabouts, undecided("", ""))], Limits(), Placement(1))
+    (result,) = Runner(Limits(), jobs=1).outcomes([Job(whereabouts, undecided("", ""))])
     process, *files = result.notes
     assert int(process) != os.getpid(), "no worker was started"
     for file in files:

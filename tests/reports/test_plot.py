@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from clusterproof.reports.plot import figure, plot
 from clusterproof.reports.records import Bound
+from clusterproof.reports.records.question import WorstCaseQuestion
 from clusterproof.reports.series import number
 from tests.reports.samples import AWKWARD, result, sweep
 
@@ -41,7 +42,11 @@ def test_an_unknown_cell_is_a_lower_bound_and_no_value():
 
 def test_two_learners_are_never_joined_into_one_curve():
     cells = [
-        result(scope=f"{name} on intervals m={m}: all.", parameters={"m": m}, value=m + more)
+        result(
+            question=WorstCaseQuestion(learner=name, concept_class="intervals"),
+            parameters={"m": m},
+            value=m + more,
+        )
         for more, name in enumerate(["one", "other"])
         for m in (2, 3)
     ]

@@ -86,21 +86,21 @@ def sizes_in_words(sizes: Collection[int]) -> str:
     return f"{', '.join(map(str, rest))} and {last}"
 
 
-def sampled_scope(title: str, tally: Tally, noun: str, inputs: str, seed: int) -> str:
+def sampled(tally: Tally, noun: str, inputs: str, seed: int) -> str:
     """`inputs` has {sizes} where the numbers of points go."""
     where = inputs.replace("{sizes}", sizes_in_words(tally.cases))
     each = f" ({_at_each_size(tally.cases)})" if len(tally.cases) > 1 else ""
     low, high = f"{tally.smallest if tally.largest else 0:.2g}", f"{tally.largest:.2g}"
     scales = f"scale {low}" if low == high else f"scales from {low} to {high}"
     changes = wording.counted(tally.total, noun)
-    return f"{title}: {changes} of {where}{each}, at {scales}, seed {seed}."
+    return f"{changes} of {where}{each}, at {scales}, seed {seed}"
 
 
-def exact_scope(title: str, inputs: str, paths: Mapping[int, int]) -> str:
+def exactly_covered(inputs: str, paths: Mapping[int, int]) -> str:
     """`inputs` has {sizes} where the numbers of points go."""
     where = inputs.replace("{sizes}", sizes_in_words(paths))
     each = _at_each_size(paths)
-    return f"{title}: all {where}, ties included, in exact real arithmetic (paths: {each})."
+    return f"all {where}, ties included, in exact real arithmetic (paths: {each})"
 
 
 def _at_each_size(counts: Mapping[int, int]) -> str:

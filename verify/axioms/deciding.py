@@ -11,7 +11,7 @@ from clusterproof.algorithms.axioms.standard import consistency, determinism, sc
 from clusterproof.reports.changes import what_happened, what_was_done
 from clusterproof.reports.records import Result, Verdict
 from clusterproof.reports.records.violation import Violation, WholeFile
-from clusterproof.verify.axioms.coverage import Coverage, Tally, sampled_scope
+from clusterproof.verify.axioms.coverage import Coverage, Tally, sampled
 from clusterproof.verify.axioms.data import Data
 from clusterproof.verify.axioms.disputes import follow_up
 from clusterproof.verify.axioms.domains import EXACT_UP_TO, scale_of, stored
@@ -109,8 +109,8 @@ class Search:
         whole = WholeFile(rows=n, change=what_was_done(first), moved=moved)
 
         def result(witness: Violation) -> Result:
-            scope = f"{self.question}, on the {n:,} rows of {data.name}."
-            return self._refuted(replace(witness, whole_file=whole), scope, "sampling")
+            covered = f"the {n:,} rows of {data.name}"
+            return self._refuted(replace(witness, whole_file=whole), covered, "sampling")
 
         publish(result(first))
         shrinker = Shrinker(self.subject, self.axiom, found)
@@ -229,8 +229,7 @@ class Search:
     def _keep(self, found: Outcome, oracle: str) -> None:
         witness = violation(self.subject, self.axiom, self.name, found)
         self.size, self.tied = len(witness.input), witness.needs_ties
-        scope = f"{self.question}, with {self.question.inputs} on {self.size} points."
-        self.best = self._refuted(witness, scope, oracle)
+        self.best = self._refuted(witness, f"{self.question.inputs} on {self.size} points", oracle)
         publish(self.best)
 
     def _repeats(self, found: Outcome) -> bool:
@@ -245,11 +244,10 @@ class Search:
                 return False
         return True
 
-    def _refuted(self, witness: Violation, scope: str, oracle: str) -> Result:
-        return replace(
-            self.question.placeholder(self.axiom.name),
+    def _refuted(self, witness: Violation, covered: str, oracle: str) -> Result:
+        return self.question.placeholder(self.axiom.name).covering(
+            covered,
             verdict="refuted",
-            scope=scope,
             oracle=oracle,
             reason=what_happened(witness),
             witness=witness,
@@ -260,8 +258,7 @@ class Search:
         result = self.question.placeholder(self.axiom.name)
         if not (paths := self._counted(self.exact).cases):
             return result
-        scope = self.question.all_inputs(paths, self._points)
-        return replace(result, scope=scope, oracle="symbolic")
+        return result.covering(self.question.all_inputs(paths, self._points), oracle="symbolic")
 
     @property
     def _points(self) -> str:
@@ -278,8 +275,7 @@ class Search:
         )
         if tally.total:
             noun = "repeats" if self.axiom is determinism else "changes"
-            scope = sampled_scope(str(question), tally, noun, inputs, question.seed)
-            result = replace(result, scope=scope)
+            result = result.covering(sampled(tally, noun, inputs, question.seed))
         return self._passed(result, "tested", self.sampled)
 
     def _passed(self, result: Result, verdict: Verdict, coverage: Coverage) -> Result:

@@ -22,6 +22,7 @@ def as_stated(parts: Iterable[Result], stated: Mapping[str, bool], scope: str) -
     """
     parts = list(parts)
     whole = replace(combined(parts, scope), parameters={}, witness=None, cases=None)
+    whole = replace(whole, stated=dict(stated))
     wanted: dict[bool, Verdict] = {True: "verified", False: "refuted"}
     off = [part for part in parts if part.verdict != wanted[stated[part.id]]]
     if wrong := [part for part in off if part.verdict in wanted.values()]:

@@ -12,9 +12,10 @@ from clusterproof.algorithms.axioms import standard
 from clusterproof.algorithms.axioms.shape import Richness
 from clusterproof.algorithms.errors import BadInput, PastLimit, whole
 from clusterproof.reports.records import Result
+from clusterproof.reports.records.question import AxiomQuestion
 from clusterproof.reports.records.violation import Domain, Form
 from clusterproof.verify.axioms.catalog import AXIOMS, FUNCTIONS
-from clusterproof.verify.axioms.coverage import exact_scope
+from clusterproof.verify.axioms.coverage import exactly_covered
 from clusterproof.verify.axioms.data import Data, prepared
 from clusterproof.verify.axioms.domains import LARGEST
 from clusterproof.verify.axioms.guarding import guarding
@@ -24,10 +25,10 @@ from clusterproof.verify.axioms.subject import Misbehaved, Subject
 from clusterproof.verify.axioms.symbolic.engine import Symbolic
 from clusterproof.verify.axioms.symbolic.space import Escape
 from clusterproof.verify.axioms.trials import MOST_RICH
-from clusterproof.verify.inputs.parameters import plain, spelled
+from clusterproof.verify.inputs.parameters import recorded
 from clusterproof.verify.purity.breach import Breach
 from clusterproof.verify.running.budget import EXAMPLES
-from clusterproof.verify.running.jobs import undecided
+from clusterproof.verify.running.jobs import unanswered
 
 ORACLES = ("auto", "symbolic", "sampling")
 SYMBOLIC_POINTS, SAMPLED_POINTS = 4, 8
@@ -80,9 +81,6 @@ class Question:
         if not (isinstance(self.function, str) and _last and _last[0][0] == key):
             _last[:] = [(key, self)]
         return _last[0][1]
-
-    def __str__(self) -> str:
-        return f"{FUNCTIONS.name(self.function)} {spelled(self.parameters)}".strip()
 
     @cached_property
     def as_given(self) -> Subject:
@@ -173,13 +171,14 @@ class Question:
         return form if form == "coordinates" else kind + form
 
     def all_inputs(self, paths: Mapping[int, int], points: str = "points") -> str:
-        """The scope of a symbolic verdict, from the number of paths at each size."""
+        """What a symbolic verdict covers, from the number of paths at each size."""
         inputs = self.inputs if self.domain == "nonnegative" else f"positive {self.inputs}"
-        return exact_scope(str(self), f"{inputs} on {{sizes}} {points}", paths)
+        return exactly_covered(f"{inputs} on {{sizes}} {points}", paths)
 
     def placeholder(self, name: str) -> Result:
-        scope = f"{self}: nothing was decided."
-        return undecided(name, scope, parameters=plain(self.parameters))
+        function, parameters = FUNCTIONS.name(self.function), recorded(self.parameters)
+        question = AxiomQuestion(function=function, parameters=parameters, axiom=name)
+        return unanswered(name, question).covering("nothing was decided")
 
     def _misfit(self, axiom: Axiom | Richness) -> str | None:
         if axiom in (standard.k_richness, standard.refinement_confined) and not self.as_given.k:

@@ -43,9 +43,8 @@ def decide_richness(question: Question, axiom: Richness, name: str) -> Result:
             unreachable = [p for p in required if p not in behaviour.tree.outputs]
     reached = [p for p in required if p in inputs and subject(inputs[p], subject.k) == p]
     missing = unreachable or sorted(set(required) - set(reached))
-    result = replace(
-        result,
-        scope=f"{question}: {question.inputs} on {n} points.",
+    result = result.covering(
+        f"{question.inputs} on {n} points",
         oracle=oracle,
         cases=len(required),
         notes=notes,
@@ -63,10 +62,9 @@ def decide_richness(question: Question, axiom: Richness, name: str) -> Result:
     share = f"{len(missing):,} of the {wording.counted(len(required), 'partitions')}"
     if not unreachable:
         return replace(result, reason=f"sampling never saw {share}, and cannot refute richness")
-    return replace(
-        result,
+    return result.covering(
+        question.all_inputs({n: behaviour.paths}),
         verdict="refuted",
-        scope=question.all_inputs({n: behaviour.paths}),
         reason=f"no input gives {share}",
         trusted=[] if subject.built_in else [TRUSTED],
     )

@@ -20,7 +20,8 @@ from clusterproof.verify.claims.shape import Claim
 from clusterproof.verify.inputs.code import blamed, keywords, load_file, suggestion
 from clusterproof.verify.questions.sweep import combined
 from clusterproof.verify.running.budget import DEFAULT_MEMORY, Limits
-from clusterproof.verify.running.jobs import Job, gather, run_here, undecided
+from clusterproof.verify.running.execution import Runner
+from clusterproof.verify.running.jobs import Job, undecided
 
 ClaimSource = str | Path | Iterable[Claim] | None
 """A Python file of claims, live claims, or None for the built-in ones."""
@@ -39,7 +40,7 @@ def check_claims(
     """
     found = select(patterns, claims)
     jobs = [Job(partial(decide, claim, deep), placeholder(claim)) for claim in found]
-    return gather(list(run_here(jobs, Limits(timeout, memory))))
+    return Runner(Limits(timeout, memory)).results(jobs)
 
 
 def select(patterns: Sequence[str] = (), source: ClaimSource = None) -> list[Claim]:
@@ -64,9 +65,9 @@ def placeholder(claim: Claim) -> Result:
     return undecided(claim.id, "Nothing was decided.", claim=claim.record)
 
 
-def listing(patterns: Sequence[str], file: Path | None) -> Result:
-    """The placeholders of the selected claims, as parts. A worker can send this back."""
-    return undecided("", "", parts=list(map(placeholder, select(patterns, file))))
+def listing(patterns: Sequence[str], file: Path | None) -> list[Result]:
+    """The placeholders of the selected claims. Unlike the claims, a worker can send these back."""
+    return list(map(placeholder, select(patterns, file)))
 
 
 def decide_by_id(id: str, file: Path | None, deep: bool) -> Result:

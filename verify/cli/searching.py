@@ -2,7 +2,7 @@
 
 import os
 import sys
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 
@@ -19,23 +19,19 @@ from clusterproof.reports.spreadsheet import to_csv
 from clusterproof.reports.terminal.style import badge, console, say
 from clusterproof.verify.cli.options import SearchOptions, SweepOptions
 from clusterproof.verify.running.budget import Limits
-from clusterproof.verify.running.execution import Placement, Watcher, execute
-from clusterproof.verify.running.jobs import Job, Outcome, gather
+from clusterproof.verify.running.execution import Runner, Watcher
 
 
-def run_jobs(jobs: Sequence[Job], options: SearchOptions) -> Results:
-    return gather(in_workers(jobs, options))
+def runner_for(options: SearchOptions, seconds: float | None = None) -> Runner:
+    """Runs jobs in workers, with progress on standard error if that is a terminal.
 
-
-def in_workers(jobs: Sequence[Job], options: SearchOptions) -> list[Outcome]:
-    """Run jobs in workers, with progress on standard error if that is a terminal."""
-    limits = Limits(options.timeout, options.memory)
-    placement = Placement(options.jobs, options.scheduler, options.store)
+    Even loading a user's code can print or hang, so workers do that too. `seconds` is the time
+    limit if the user gives none.
+    """
+    limits = Limits(seconds if options.timeout is None else options.timeout, options.memory)
     for path, _ in _outputs(options):
         require_writable(path)
-    display = _Display()
-    with display.progress:
-        return execute(jobs, limits, placement, display)
+    return Runner(limits, options.jobs, options.scheduler, options.store, True, _Display())
 
 
 def deliver(
@@ -86,7 +82,7 @@ def _outputs(options: SearchOptions) -> Iterator[tuple[Path, Callable[[Results],
 
 
 class _Display(Watcher):
-    def __init__(self) -> None:
+    def watching(self) -> Progress:
         self.progress = Progress(
             BarColumn(),
             MofNCompleteColumn(),
@@ -98,6 +94,7 @@ class _Display(Watcher):
         )
         self.task = self.progress.add_task("", total=None)
         self.announce = False
+        return self.progress
 
     def planned(self, jobs: int, reused: int) -> None:
         self.progress.update(self.task, total=jobs, completed=reused)
@@ -105,7 +102,7 @@ class _Display(Watcher):
         if reused:
             say(self.progress.console, f"Reused {reused} of {jobs} results from the store.")
 
-    def progressed(self, outcome: Outcome, final: bool) -> None:
+    def progressed(self, outcome: object, final: bool) -> None:
         self.progress.advance(self.task, final)
         if isinstance(outcome, Result):
             cell = "" if outcome.claim else wording.assignments(outcome.parameters)

@@ -70,6 +70,11 @@ def spelled(parameters: Mapping[str, Any]) -> str:
     return " ".join(f"{name}={_spelled(value)}" for name, value in parameters.items())
 
 
+def recorded(parameters: Mapping[str, Any]) -> dict[str, Any]:
+    """Parameters in JSON's types, with the ranges of a sweep as they are typed."""
+    return {n: _spelled(v) if is_sweep({n: v}) else plain(v) for n, v in parameters.items()}
+
+
 def plain(value: Any) -> Any:
     """A value in JSON's types. A fraction becomes text such as "3/4", and infinity "inf"."""
     if value is None or isinstance(value, bool | str):

@@ -9,16 +9,17 @@ from clusterproof.algorithms import Instance, Learner
 from clusterproof.algorithms.model import Invariant, User
 from clusterproof.algorithms.shapes import TwoForms
 from clusterproof.reports.records import Result
+from clusterproof.reports.records.question import WorstCaseQuestion
 from clusterproof.reports.records.run import Count
 from clusterproof.verify.catalog import USERS
 from clusterproof.verify.inputs.classes import Family
-from clusterproof.verify.inputs.parameters import plain, spelled
+from clusterproof.verify.inputs.parameters import recorded
 from clusterproof.verify.inputs.players import learner_name, players
 from clusterproof.verify.purity.guard import Guard
 from clusterproof.verify.recheck.replay import Game
 from clusterproof.verify.recheck.watched import code_of, watched, with_guard
 from clusterproof.verify.running.budget import EXAMPLES
-from clusterproof.verify.running.jobs import undecided
+from clusterproof.verify.running.jobs import unanswered
 
 if TYPE_CHECKING:
     from clusterproof.verify.inputs.formula import Formula
@@ -64,13 +65,6 @@ class Question:
     guard: Guard | None = None
     """Set by `under_guard`, if any of the code is the user's own."""
 
-    def __str__(self) -> str:
-        settings = f" ({spelled(self.settings)})" if self.settings else ""
-        user = "" if self.user_name == "paper" else f" against the {self.user_name} user"
-        counted = "" if self.count == "requests" else f", counting {self.count}"
-        capped = f", with at most {self.max_clusters} clusters" if self.max_clusters else ""
-        return f"{self.learner_name} on {self.family}{user}{settings}{counted}{capped}"
-
     @cached_property
     def learner_name(self) -> str:
         return learner_name(self.learner)
@@ -81,16 +75,17 @@ class Question:
 
     @cached_property
     def placeholder(self) -> Result:
-        parameters = plain({**self.family.parameters, **self.settings})
-        notes = list(self.family.notes)
-        return undecided(
-            "worst-case",
-            f"{self}.",
-            oracle=self.oracle,
-            parameters=parameters,
-            notes=notes,
+        question = WorstCaseQuestion(
+            learner=self.learner_name,
+            concept_class=self.family.name,
+            parameters=recorded(self.family.parameters),
+            user=self.user_name,
+            settings=recorded(self.settings),
             count=self.count,
+            max_clusters=self.max_clusters,
         )
+        notes = list(self.family.notes)
+        return unanswered("worst-case", question, oracle=self.oracle, notes=notes, count=self.count)
 
     @cached_property
     def players(self) -> tuple[Learner, User]:

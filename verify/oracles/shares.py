@@ -63,9 +63,8 @@ def united(question: Question, outcomes: Sequence[Outcome]) -> Outcome:
         )
     cases = sum(result.cases or 0 for result in results)
     instances = 1 if _shares_targets(results) else sum(result.instances or 1 for result in results)
-    return replace(
-        best,
-        scope=f"{question}: {covered(cases, instances)}.",
+    return best.covering(
+        covered(cases, instances),
         cases=cases,
         instances=instances if instances > 1 else None,
         value=reached,

@@ -137,10 +137,9 @@ class Tally:
         if not exact:
             verdict = "tested" if complete and result.verdict != "refuted" else result.verdict
             return replace(result, verdict=verdict, lower=max(value, result.lower or 0))
-        return replace(
-            result,
+        return result.covering(
+            self.coverage or covered(self.cases or 0, self.instances),
             verdict="refuted" if result.verdict == "refuted" else "verified",
-            scope=self._scope(self.coverage or covered(self.cases or 0, self.instances)),
             cases=self.cases,
             instances=self.instances if self.instances > 1 else None,
             value=value,
@@ -204,14 +203,16 @@ class Tally:
         )
 
     def _blank(self) -> Result:
-        fields: dict[str, Any] = {"notes": list(self.notes), "trusted": list(self.trusted)}
+        result = replace(
+            self.question.placeholder,
+            oracle=self.oracle,
+            seconds=perf_counter() - self._started,
+            notes=list(self.notes),
+            trusted=list(self.trusted),
+        )
         if not self.exact and self.coverage:
-            fields |= {"scope": self._scope(self.coverage), "cases": self.cases}
-        seconds = perf_counter() - self._started
-        return replace(self.question.placeholder, oracle=self.oracle, seconds=seconds, **fields)
-
-    def _scope(self, coverage: str) -> str:
-        return f"{self.question}: {coverage}."
+            return result.covering(self.coverage, cases=self.cases)
+        return result
 
 
 def _replayed(lead: Lead, finish: bool) -> Trace:

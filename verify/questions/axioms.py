@@ -1,9 +1,10 @@
 """Which axioms a clustering function meets."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace as with_fields
 from fractions import Fraction
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 from msgspec.structs import replace
@@ -24,9 +25,8 @@ from clusterproof.verify.axioms.subject import Misbehaved
 from clusterproof.verify.axioms.symbolic.space import Escape
 from clusterproof.verify.inputs.parameters import cells
 from clusterproof.verify.running.budget import DEFAULT_MEMORY, EXAMPLES, Limits, was_interrupted
-from clusterproof.verify.running.jobs import Job, Unsound, gather, run_here, undecided
-
-Runner = Callable[[Sequence[Job]], Results]
+from clusterproof.verify.running.execution import Runner
+from clusterproof.verify.running.jobs import Job, Unsound, gather
 
 _MOST_NOTES = 2
 _DOUBTFUL = (
@@ -49,6 +49,9 @@ def check_axioms(
     oracle: str = "auto",
     examples: int = EXAMPLES,
     seed: int = 0,
+    jobs: int | None = None,
+    scheduler: str | None = None,
+    store: str | Path | None = None,
     timeout: float | None = None,
     memory: int = DEFAULT_MEMORY,
     **parameters: Any,
@@ -57,16 +60,13 @@ def check_axioms(
 
     The function is a name, a Python function, or a scikit-learn estimator or its class. `only`
     is one or more axioms or their names, or "all". Other keywords go to the function, and a
-    `range` or a `list` makes a sweep. The limits are for each result.
+    `range` or a `list` makes a sweep. The limits are for each result. It runs in this process,
+    unless `jobs`, `scheduler` or `store` is given.
     """
     rows = read_data(data, id_column, columns)
     question = Question(function, parameters, points, input, domain, oracle, examples, seed, rows)
-    limits = Limits(timeout, memory)
-
-    def run(jobs: Sequence[Job]) -> Results:
-        return gather(list(run_here(jobs, limits)))
-
-    return answer(question, chosen(only), run, run)
+    runner = Runner(Limits(timeout, memory), jobs, scheduler, store)
+    return answer(question, chosen(only), runner, runner)
 
 
 def chosen(only: Any) -> list[Any] | None:
@@ -80,28 +80,28 @@ def chosen(only: Any) -> list[Any] | None:
     return axioms
 
 
-def answer(question: Question, only: Sequence[Any] | None, load: Runner, run: Runner) -> Results:
-    """Find which axioms apply to each cell with `load`, and then check them with `run`."""
+def answer(
+    question: Question, only: Sequence[Any] | None, loader: Runner, runner: Runner
+) -> Results:
+    """Find which axioms apply to each cell with `loader`, and then check them with `runner`."""
     questions = [_with_cell(question, cell) for cell in cells(question.parameters)]
-    plans = load([Job(partial(plan, cell, only), _loading(cell)) for cell in questions])
+    plans = loader.outcomes([Job(partial(plan, cell, only), _loading(cell)) for cell in questions])
     own = [axiom_of(axiom) for axiom in only or () if not isinstance(axiom, str)]
     if len(live := {reference(axiom): axiom for axiom in own}) < len(set(own)):
         raise BadInput("two of the axioms have the same name")
-    by_scope = {_loading(cell).scope: cell for cell in questions}
     jobs = [
-        Job(partial(decide, cell, live.get(part.scope, part.scope)), cell.placeholder(part.id))
-        for found in plans
-        for cell in [by_scope[found.scope]]
-        for part in found.parts
+        Job(partial(decide, cell, live.get(loaded_by, loaded_by)), cell.placeholder(name))
+        for cell, found in zip(questions, plans, strict=True)
+        if isinstance(found, dict)
+        for loaded_by, name in found.items()
     ]
-    stuck = [found for found in plans if not found.parts]
-    if any(map(was_interrupted, stuck)):
-        jobs = []
-    return Results([*(run(jobs) if jobs else ()), *stuck], plans.skipped)
+    stuck = [found for found in plans if not isinstance(found, dict)]
+    interrupted = any(isinstance(found, Result) and was_interrupted(found) for found in stuck)
+    return gather([*(runner.outcomes(jobs) if jobs and not interrupted else ()), *stuck])
 
 
-def plan(question: Question, only: Sequence[Any] | None) -> Result:
-    """Load the function and try it. Each part stands for an axiom, which its scope loads."""
+def plan(question: Question, only: Sequence[Any] | None) -> dict[str, str]:
+    """Load the function and try it. This gives the name of each axiom, by what loads it."""
     axioms = question.axioms(only)
     with question.guarded():
         if question.rows is None:
@@ -111,8 +111,7 @@ def plan(question: Question, only: Sequence[Any] | None) -> Result:
                 question.probe.subject(question.rows.values, question.probe.subject.k)
             except Misbehaved as error:
                 raise BadInput(str(error)) from None
-    parts = [undecided(axiom_of(axiom).name, reference(axiom)) for axiom in axioms]
-    return replace(_loading(question), parts=parts)
+    return {reference(axiom): axiom_of(axiom).name for axiom in axioms}
 
 
 def _with_cell(question: Question, cell: dict[str, Any]) -> Question:
@@ -124,7 +123,7 @@ def _with_cell(question: Question, cell: dict[str, Any]) -> Question:
 
 
 def _loading(question: Question) -> Result:
-    return replace(question.placeholder("axioms"), scope=f"The first calls of {question}.")
+    return question.placeholder("axioms").covering("its first calls")
 
 
 def decide(question: Question, thing: Any) -> Result:

@@ -13,19 +13,20 @@ from msgspec.structs import replace
 from clusterproof.algorithms import Instance
 from clusterproof.algorithms.errors import BadInput, whole
 from clusterproof.reports.records import Bound, Result
+from clusterproof.reports.records.question import OptimalQuestion
 from clusterproof.reports.records.strategy import Strategy
-from clusterproof.reports.wording import counted
 from clusterproof.verify.inputs.classes import Family, families
 from clusterproof.verify.inputs.listing import purity_of
-from clusterproof.verify.inputs.parameters import plain
+from clusterproof.verify.inputs.parameters import recorded
 from clusterproof.verify.oracles.optimal.plan import plan
 from clusterproof.verify.oracles.optimal.solver import Solver
 from clusterproof.verify.oracles.question import covered
-from clusterproof.verify.questions.sweep import as_one, outcomes_of
+from clusterproof.verify.questions.sweep import as_one
 from clusterproof.verify.recheck.strategy import longest_play
 from clusterproof.verify.recheck.watched import code_of, with_guard
 from clusterproof.verify.running.budget import DEFAULT_MEMORY, Limits, OutOfBudget, publish
-from clusterproof.verify.running.jobs import Job, gather, undecided
+from clusterproof.verify.running.execution import Runner
+from clusterproof.verify.running.jobs import Job, unanswered
 
 _TRUSTED = "the minimax search, for the lower bound; the strategy certifies the upper bound"
 
@@ -38,17 +39,14 @@ class Question:
     max_clusters: int | None = None
     bound: str | None = None
 
-    def __str__(self) -> str:
-        cap = self.max_clusters
-        capped = "" if cap is None else f" into at most {counted(cap, 'clusters')}"
-        return f"The best deterministic learner that proposes partitions{capped}, on {self.family}"
-
     @property
     def placeholder(self) -> Result:
-        parameters, notes = plain(self.family.parameters), list(self.family.notes)
-        return undecided(
-            "optimal", f"{self}.", oracle="optimal", parameters=parameters, notes=notes
+        question = OptimalQuestion(
+            concept_class=self.family.name,
+            parameters=recorded(self.family.parameters),
+            max_clusters=self.max_clusters,
         )
+        return unanswered("optimal", question, oracle="optimal", notes=list(self.family.notes))
 
 
 def optimal(
@@ -76,13 +74,13 @@ def optimal(
     family = Family(concept_class, parameters)
     question = Question(family, max_clusters, None if bound is None else str(bound))
     cells = jobs_for(question, data, id_column, columns)
-    outcomes = outcomes_of(cells, Limits(timeout, memory), jobs, scheduler, store)
-    return as_one(gather(outcomes), parameters, f"{question}.")
+    results = Runner(Limits(timeout, memory), jobs, scheduler, store).results(cells)
+    return as_one(results, parameters, question.placeholder)
 
 
 def jobs_for(
     question: Question, data: Any, id_column: str | None, columns: Sequence[str] | None
-) -> list[Job]:
+) -> list[Job[Result]]:
     """One job for each cell of a question whose parameters may hold ranges."""
     if question.max_clusters is not None:
         whole("max-clusters", question.max_clusters)
@@ -159,10 +157,9 @@ class _Search:
             overlap = "Overlapping clusters would not lower the value."
         else:
             overlap = f"With overlapping clusters the value would be {self.overlapping}."
-        return replace(
-            result,
+        return result.covering(
+            covered(self.targets, self.instances),
             verdict="refuted" if result.verdict == "refuted" else "verified",
-            scope=f"{self.question}: {covered(self.targets, self.instances)}.",
             cases=self.targets,
             value=self.value,
             lower=None,

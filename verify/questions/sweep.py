@@ -1,16 +1,13 @@
 """Many results as one."""
 
-from collections.abc import Iterable, Mapping, Sequence
-from pathlib import Path
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from msgspec.structs import replace
 
 from clusterproof.reports.records import Result, Results, overall
 from clusterproof.verify.inputs.parameters import is_sweep, spelled
-from clusterproof.verify.running.budget import Limits
-from clusterproof.verify.running.execution import Placement, execute
-from clusterproof.verify.running.jobs import Job, Outcome, run_here, undecided
+from clusterproof.verify.running.jobs import undecided
 
 
 def combined(parts: Iterable[Result], scope: str) -> Result:
@@ -18,8 +15,10 @@ def combined(parts: Iterable[Result], scope: str) -> Result:
     parts = list(parts)
     verdict = overall(part.verdict for part in parts)
     counted = [part.cases for part in parts if part.cases is not None]
+    asked = [part.question and part.question.without_values() for part in parts]
     whole = replace(
         undecided(parts[0].id if parts else "", scope),
+        question=asked[0] if asked and asked.count(asked[0]) == len(asked) else None,
         verdict=verdict,
         oracle=", ".join(dict.fromkeys(o for part in parts for o in part.oracle.split(", "))),
         cases=sum(counted) if counted else None,
@@ -46,28 +45,9 @@ def _showing(whole: Result, part: Result) -> Result:
     return replace(whole, **{name: getattr(part, name) for name in shown})
 
 
-def outcomes_of(
-    cells: Sequence[Job],
-    limits: Limits,
-    jobs: int | None = None,
-    scheduler: str | None = None,
-    store: str | Path | None = None,
-    stop_early: bool = False,
-) -> list[Outcome]:
-    """Run jobs for the Python API: in this process, unless an option asks for workers."""
-    if (jobs, scheduler, store) != (None, None, None):
-        return execute(cells, limits, Placement(jobs, scheduler, store))
-    outcomes: list[Outcome] = []
-    for outcome in run_here(cells, limits):
-        outcomes.append(outcome)
-        if stop_early and isinstance(outcome, Result) and outcome.verdict == "refuted":
-            break
-    return outcomes
-
-
-def as_one(results: Results, parameters: Mapping[str, Any], scope: str) -> Result:
+def as_one(results: Results, parameters: Mapping[str, Any], asked: Result) -> Result:
     """A single cell as it is, or a sweep as one result with a part for each cell."""
     if not is_sweep(parameters):
         return results[0]
     skipped = [f"Skipped {results.skipped} impossible cells."] if results.skipped else []
-    return replace(combined(results, scope), notes=skipped)
+    return replace(combined(results, asked.scope), question=asked.question, notes=skipped)

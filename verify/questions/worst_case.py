@@ -1,6 +1,6 @@
 """The most requests that a learner can be made to take."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -18,7 +18,7 @@ from clusterproof.verify.oracles.question import Question
 from clusterproof.verify.oracles.selection import ORACLES, consult
 from clusterproof.verify.oracles.shares import united
 from clusterproof.verify.oracles.tally import Enough, Stumble, Tally
-from clusterproof.verify.questions.sweep import as_one, outcomes_of
+from clusterproof.verify.questions.sweep import as_one
 from clusterproof.verify.running.budget import (
     DEFAULT_MEMORY,
     EXAMPLES,
@@ -27,7 +27,8 @@ from clusterproof.verify.running.budget import (
     cut_short,
     publish,
 )
-from clusterproof.verify.running.jobs import Job, Outcome, gather
+from clusterproof.verify.running.execution import Runner
+from clusterproof.verify.running.jobs import Job, gather
 
 
 def worst_case(
@@ -80,27 +81,17 @@ def worst_case(
         examples=examples,
         seed=seed,
     )
-    run = partial(
-        outcomes_of,
-        limits=Limits(timeout, memory),
-        jobs=jobs,
-        scheduler=scheduler,
-        store=store,
-        stop_early=stop_early,
-    )
-    results = sweep(cells_of(question, data, id_column, columns), against, run)
-    return as_one(results, {**parameters, **question.settings}, f"{question}.")
+    runner = Runner(Limits(timeout, memory), jobs, scheduler, store)
+    results = sweep(cells_of(question, data, id_column, columns), against, runner)
+    return as_one(results, {**parameters, **question.settings}, question.placeholder)
 
 
-def sweep(
-    questions: Sequence[Question],
-    against: str | None,
-    run: Callable[[Sequence[Job]], list[Outcome]],
-) -> Results:
+def sweep(questions: Sequence[Question], against: str | None, runner: Runner) -> Results:
     """Answer the cells, each with the optimum beside it if that is asked for."""
-    if against is None:
-        return gather(run(list(map(_job, questions))))
     first = questions[0]
+    own_jobs = list(map(_job, questions))
+    if against is None:
+        return runner.results(own_jobs, first.stop_early)
     if against != "optimal":
         raise BadInput(f"a worst case can be put against optimal, and not against {against}")
     if first.user_name != "paper" or first.count != "requests" or first.stop_early:
@@ -110,7 +101,8 @@ def sweep(
 
     optima = (optimal.Question(question.family, question.max_clusters) for question in questions)
     rivals = [Job(partial(_optimum, cell), cell.placeholder) for cell in optima]
-    outcomes = run([job for pair in zip(map(_job, questions), rivals, strict=True) for job in pair])
+    pairs = zip(own_jobs, rivals, strict=True)
+    outcomes = runner.outcomes([job for pair in pairs for job in pair])
     return gather(
         [
             structs.replace(own, against=best)
@@ -131,8 +123,8 @@ def _optimum(question: Any) -> Result:
         return cut_short(question.placeholder, str(error), 0.0)
 
 
-def _job(question: Question) -> Job:
-    def divide(shares: int) -> list[Job]:
+def _job(question: Question) -> Job[Result]:
+    def divide(shares: int) -> list[Job[Result]]:
         return [_job(replace(question, share=(i, shares))) for i in range(shares)]
 
     exact = question.oracle in ("auto", "exhaustive") and question.adversary is None

@@ -82,7 +82,10 @@ class Referee:
             line = user_line(traceback.extract_tb(error.__traceback__))
             message = f"the learner raised {describe(error)}"
             line = line or contract.where(self.learner, method)
-            raise Failed(Failure(kind="raises", message=message, location=line)) from None
+            name = type(error).__name__
+            raise Failed(
+                Failure(kind="raises", message=message, error=name, location=line)
+            ) from None
         finally:
             if key is not arguments[0] and key_of(arguments[0]) != key:
                 raise contract.mutated(self.learner, method)

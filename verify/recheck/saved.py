@@ -35,8 +35,8 @@ def recheck(path: Path, code: Sequence[str] = ()) -> Report:
     """The findings on each result in a file, and on each of its parts."""
     for name in code:
         _ = load_file(Path(name)) if name.endswith(".py") else load(name)
-    results = [(part, root) for root in open_saved(path) for part in root.walk()]
-    found = ((part, list(_findings(part, root, Code(code)))) for part, root in results)
+    results = [part for whole in open_saved(path) for part in whole.walk()]
+    found = ((part, list(_findings(part, Code(code)))) for part in results)
     return [(result, findings) for result, findings in found if findings]
 
 
@@ -48,12 +48,12 @@ def exit_code(report: Report) -> int:
     return 0 if "confirmed" in statuses and "not run" not in statuses else 3
 
 
-def _findings(result: Result, root: Result, code: Code) -> Iterator[Finding]:
+def _findings(result: Result, code: Code) -> Iterator[Finding]:
     # A summary repeats the witness of the part that decides it.
     own = [e for e in result.evidence if not any(e in part.evidence for part in result.parts)]
     for evidence in own:
         yield from _caught(_of_evidence(result, evidence, code))
-    yield from _caught(_of_verdict(result, root))
+    yield from _caught(_of_verdict(result))
 
 
 def _of_evidence(result: Result, evidence: Record, code: Code) -> Iterator[Finding]:
@@ -63,9 +63,9 @@ def _of_evidence(result: Result, evidence: Record, code: Code) -> Iterator[Findi
     yield from checker.recheck(result, evidence, code)
 
 
-def _of_verdict(result: Result, root: Result) -> Iterator[Finding]:
+def _of_verdict(result: Result) -> Iterator[Finding]:
     if result.parts:
-        yield from summary.recheck(result, root)
+        yield from summary.recheck(result)
     elif not result.evidence:
         yield Finding("not certified", f"the verdict {result.verdict}, which has no evidence")
     confirm_verdict(result)

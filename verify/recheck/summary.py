@@ -2,16 +2,11 @@
 
 from collections.abc import Iterator
 
-from clusterproof.reports.records import Result, overall
-from clusterproof.reports.records.violation import Reach, Violation
-from clusterproof.verify.inputs.code import load
+from clusterproof.reports.records import Result, Verdict, overall
 from clusterproof.verify.recheck.findings import Finding, Wrong
 
-_BUILT_IN_CLAIMS = "clusterproof.verify.claims.checking:select"
 
-
-def recheck(whole: Result, root: Result) -> Iterator[Finding]:
-    """`root` is the result in the file that `whole` is, or is a part of."""
+def recheck(whole: Result) -> Iterator[Finding]:
     parts = whole.parts
     oracles = {oracle for part in parts for oracle in part.oracle.split(", ")}
     if whole.proof is None and set(whole.oracle.split(", ")) != oracles:
@@ -24,16 +19,17 @@ def recheck(whole: Result, root: Result) -> Iterator[Finding]:
             raise Wrong(f"the parts do not give the summary's {name}")
     follows = overall(part.verdict for part in parts)
     _match_figures(whole, _deciding(parts))
-    if whole.verdict == follows:
+    if whole.stated is not None:
+        follows = _as_stated(whole, whole.stated)
+        yield Finding("not certified", "that the claim states just these verdicts of its parts")
+    if whole.verdict == follows or (whole.stated is not None and whole.verdict == "unknown"):
         return
     if all(parts):
         # A proof outranks the searches beside it, and a claim may ask for more than they show.
         other_value = whole.verdict == "refuted" and whole.expected is not None
         if other_value or whole.verdict == "unknown" or whole.proof is not None:
             return
-    if not _weighs_axioms(whole, root):
-        raise Wrong(f"the verdict is given as {whole.verdict}, but the parts make it {follows}")
-    yield Finding("not certified", "that the claim states just these verdicts of its parts")
+    raise Wrong(f"the verdict is given as {whole.verdict}, but the parts make it {follows}")
 
 
 def _deciding(parts: list[Result]) -> Result | None:
@@ -60,16 +56,10 @@ def _match_figures(whole: Result, deciding: Result | None) -> None:
         raise Wrong(f"the summary counts {whole.count}, and its parts do not")
 
 
-def _weighs_axioms(whole: Result, root: Result) -> bool:
-    """Whether this is in one of the product's own claims on which axioms hold and which fail.
-
-    Such a claim is no conjunction: "lacks consistency" is verified by a part that is refuted.
-    """
-    witnesses = (part.witness for part in whole.walk())
-    if root.claim is None or not any(isinstance(w, Violation | Reach) for w in witnesses):
-        return False
-    own = {claim.id: claim.record for claim in load(_BUILT_IN_CLAIMS)()}.get(root.id)
-    if own is None or own.statement != root.claim.statement:
-        return False
-    decided = all(part.verdict in ("verified", "refuted") for part in whole.parts)
-    return whole.verdict == "unknown" or (decided and whole.verdict == root.verdict == own.recorded)
+def _as_stated(whole: Result, stated: dict[str, bool]) -> Verdict:
+    """Such a claim is no conjunction: "lacks consistency" is verified by a part that is refuted."""
+    found = [(part.id, part.verdict) for part in whole.parts]
+    wanted = {(axiom, "verified" if holds else "refuted") for axiom, holds in stated.items()}
+    if any(pair not in wanted and pair[1] in ("verified", "refuted") for pair in found):
+        return "refuted"
+    return "verified" if set(found) == wanted else "unknown"

@@ -23,7 +23,21 @@ def confirm_verdict(result: Result) -> None:
     if result.upper is not None and reached > result.upper:
         raise Wrong(f"the upper bound is given as {result.upper}, but {reached} is reached")
     if not result.parts:
+        _match_question(result)
         _match_oracle(result)
+
+
+def _match_question(result: Result) -> None:
+    """The evidence must be about what was asked."""
+    named: dict[str, object] = {}
+    if isinstance(run := result.witness, Run):
+        named = {"learner": run.learner, "user": run.user, "concept_class": run.instance.source}
+        named["max_clusters"] = run.max_clusters
+    elif (strategy := result.strategy) is not None:
+        named = {"concept_class": strategy.instance.source, "max_clusters": strategy.max_clusters}
+    for name, value in named.items():
+        if getattr(result.question, name, value) != value:
+            raise Wrong(f"the evidence is for {value}, which the question does not name")
 
 
 def _match_oracle(result: Result) -> None:

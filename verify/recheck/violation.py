@@ -56,7 +56,7 @@ def recheck(result: Result, witness: Violation, code: Code) -> Iterator[Finding]
         _same(outcome.changed_clusters, canonical(witness.changed_clusters))
         if witness.factor != factor_of(trial):
             raise Wrong("the changed input is not the first times the stored factor")
-        if not witness.needs_ties and needs_ties(subject, outcome):
+        if not witness.needs_ties and needs_ties(subject, outcome, quick=True):
             raise Wrong("the counterexample needs ties, though it is stored as needing none")
     yield Finding("confirmed", f"{subject.name} breaks {axiom.name} on {len(before)} points")
     if witness.whole_file is not None:

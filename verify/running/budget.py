@@ -10,6 +10,7 @@ from contextvars import ContextVar
 from dataclasses import dataclass
 from numbers import Real
 from time import monotonic
+from typing import TypeVar
 
 import psutil
 from msgspec.structs import replace
@@ -17,17 +18,22 @@ from msgspec.structs import replace
 from clusterproof.algorithms.errors import BadInput, whole
 from clusterproof.reports.records import Result
 
+Answer = TypeVar("Answer")
+
 MEGABYTE = 2**20
 DEFAULT_MEMORY = 4096
 EXAMPLES = 200
 """How many cases to sample, unless the user says."""
 INTERRUPTED = "interrupted"
-_STOPPED = "The search stopped: "
 _WEIGH_EVERY = 0.05
 
 
 class OutOfBudget(BaseException):
     """A search must stop undecided. It is no `Exception`, so users' handlers let it through."""
+
+
+class Stopped(Exception):
+    """Work that was given limits of its own did not finish. The message says why."""
 
 
 class Overdrawn(OutOfBudget):
@@ -64,64 +70,80 @@ class Limits:
 @dataclass
 class _Budget:
     limits: Limits
-    best: Result
-    listener: Callable[[Result], None] | None
     outer: "_Budget | None"
-    started: float
     deadline: float
     resident: int
     weighed: float
 
 
+@dataclass
+class _Progress:
+    best: Result
+    listener: Callable[[Result], None] | None
+
+
 _current: ContextVar[_Budget | None] = ContextVar("budget", default=None)
+_progress: ContextVar[_Progress | None] = ContextVar("progress", default=None)
 
 
 def attempt(
-    search: Callable[[], Result],
+    search: Callable[[], Answer],
     placeholder: Result,
     limits: Limits,
     listener: Callable[[Result], None] | None = None,
-) -> Result:
+) -> Answer | Result:
     """Run a search within limits. `placeholder` stands until the search publishes better."""
-    outer, now = _current.get(), monotonic()
-    deadline = now + (limits.timeout or math.inf)
-    budget = _Budget(limits, placeholder, listener, outer, now, deadline, _resident(), now)
+    progress, started = _Progress(placeholder, listener), monotonic()
+    outermost, token = _current.get() is None, _progress.set(progress)
+    try:
+        answer = within(limits, search)
+    except Stopped as stop:
+        return cut_short(progress.best, str(stop), monotonic() - started)
+    except KeyboardInterrupt:
+        if not outermost:
+            raise
+        return cut_short(progress.best, INTERRUPTED, monotonic() - started)
+    finally:
+        _progress.reset(token)
+    if isinstance(answer, Result) and not answer.seconds:
+        return replace(answer, seconds=monotonic() - started)
+    return answer
+
+
+def within(limits: Limits, work: Callable[[], Answer]) -> Answer:
+    """The answer of some work, or `Stopped` if it cannot be had within these limits."""
+    now = monotonic()
+    budget = _Budget(limits, _current.get(), now + (limits.timeout or math.inf), _resident(), now)
     token = _current.set(budget)
     try:
-        result = search()
+        return work()
     except OutOfBudget as stop:
         if isinstance(stop, Overdrawn) and stop.budget is not budget:
             raise
-        return cut_short(budget.best, str(stop), monotonic() - now)
+        raise Stopped(str(stop)) from None
     except MemoryError:
-        return cut_short(budget.best, "the machine ran out of memory", monotonic() - now)
-    except KeyboardInterrupt:
-        if outer is not None:
-            raise
-        return cut_short(budget.best, INTERRUPTED, monotonic() - now)
+        raise Stopped("the machine ran out of memory") from None
     finally:
         _current.reset(token)
-    return result if result.seconds else replace(result, seconds=monotonic() - now)
 
 
 def cut_short(best: Result, reason: str, seconds: float) -> Result:
     """What is known of a search that did not finish: a refutation stands, and nothing else."""
     if best.verdict == "refuted":
-        return replace(best, notes=[*best.notes, f"{_STOPPED}{reason}."], seconds=seconds)
-    return replace(best, verdict="unknown", value=None, reason=reason, seconds=seconds)
+        best = replace(best, notes=[*best.notes, f"The search stopped: {reason}."])
+    else:
+        best = replace(best, verdict="unknown", value=None, reason=reason)
+    return replace(best, stopped=reason, seconds=seconds)
 
 
 def was_cut_short(result: Result) -> bool:
     """Whether more time or memory could have said more."""
-    return any(
-        part.verdict == "unknown" or any(note.startswith(_STOPPED) for note in part.notes)
-        for part in result.walk()
-    )
+    return any(part.verdict == "unknown" or part.stopped for part in result.walk())
 
 
 def was_interrupted(result: Result) -> bool:
     """Whether Ctrl-C ended the search behind this result."""
-    return result.reason == INTERRUPTED or f"{_STOPPED}{INTERRUPTED}." in result.notes
+    return result.stopped == INTERRUPTED
 
 
 def tick() -> None:
@@ -139,10 +161,10 @@ def tick() -> None:
 
 def publish(best: Result) -> None:
     """Record what to answer if the search goes no further."""
-    if (budget := _current.get()) is not None:
-        budget.best = best
-        if budget.listener is not None:
-            budget.listener(best)
+    if (progress := _progress.get()) is not None:
+        progress.best = best
+        if progress.listener is not None:
+            progress.listener(best)
 
 
 def remaining() -> float:

@@ -16,7 +16,7 @@ from clusterproof.reports.records import Result
 from clusterproof.verify.inputs.code import describe
 from clusterproof.verify.inputs.places import SHIPPED, under
 from clusterproof.verify.running.budget import cut_short
-from clusterproof.verify.running.jobs import Outcome, Parcel
+from clusterproof.verify.running.jobs import Parcel
 from clusterproof.verify.running.provenance import Manifest, product_digest
 from clusterproof.verify.running.shipping import search_path
 from clusterproof.verify.running.supervisor import Observer, Setup, supervise
@@ -25,7 +25,7 @@ CONNECT_SECONDS = 3
 WORKER_SECONDS = 30
 """How long to wait while the scheduler has no worker."""
 
-Answer = tuple[Outcome, Manifest | None]
+Reply = tuple[object, Manifest | None]
 
 
 class Cluster:
@@ -135,9 +135,9 @@ class _Files:
         return iter(self.files.items())
 
 
-def _answer(future: Any, parcel: Parcel) -> Answer:
+def _answer(future: Any, parcel: Parcel) -> Reply:
     try:
-        answer: Answer = future.result()
+        answer: Reply = future.result()
     except BadInput:
         raise
     except Exception as error:
@@ -149,7 +149,7 @@ def _answer(future: Any, parcel: Parcel) -> Answer:
 
 def _run_there(
     parcel: Parcel, files: Sequence[tuple[Path, bytes]], setup: Setup, product: str
-) -> Answer:
+) -> Reply:
     """Rebuild the user's folders under a scratch root, and run the job from there."""
     from distributed import get_worker
 
@@ -162,7 +162,7 @@ def _run_there(
         def improved(self, position: int, best: Result) -> None:
             pass
 
-        def finished(self, position: int, outcome: Outcome, files: Manifest | None) -> None:
+        def finished(self, position: int, outcome: object, files: Manifest | None) -> None:
             answers.append((outcome, files))
 
     def while_wanted() -> int:

@@ -1,17 +1,18 @@
-"""Where jobs run: in local workers or on Dask, with or without a store."""
+"""Where jobs run: in this process, in local workers or on Dask, with or without a store."""
 
 import os
 from collections.abc import Callable, Sequence
-from contextlib import ExitStack
-from dataclasses import dataclass, replace
+from contextlib import AbstractContextManager, ExitStack, nullcontext
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from time import monotonic
+from typing import Any
 
 from clusterproof.algorithms.errors import BadInput, whole
-from clusterproof.reports.records import Result
+from clusterproof.reports.records import Result, Results
 from clusterproof.verify.running import dask, store
 from clusterproof.verify.running.budget import INTERRUPTED, Limits, cut_short, was_cut_short
-from clusterproof.verify.running.jobs import Job, Outcome, Parcel
+from clusterproof.verify.running.jobs import Answer, Job, Outcome, Parcel, gather, run_here
 from clusterproof.verify.running.provenance import Manifest
 from clusterproof.verify.running.shipping import files_for, pack
 from clusterproof.verify.running.supervisor import Setup, supervise
@@ -22,13 +23,29 @@ _WORTH_IT = 0.5
 """Seconds after which a run is long enough to start a process for each core."""
 
 
-@dataclass(frozen=True)
-class Placement:
-    """With `jobs` None, all cores are used once the work proves worth it."""
+class Watcher:
+    """Told how a run is going. This one ignores it."""
 
+    def watching(self) -> AbstractContextManager[object]:
+        return nullcontext()
+
+    def planned(self, jobs: int, reused: int) -> None: ...
+    def progressed(self, outcome: object, final: bool) -> None: ...
+
+
+@dataclass(frozen=True)
+class Runner:
+    """Runs jobs in this process, unless it is `supervised` or an option calls for workers.
+
+    With workers and `jobs` None, all cores are used once the work proves worth it.
+    """
+
+    limits: Limits
     jobs: int | None = None
     scheduler: str | None = None
     store: str | Path | None = None
+    supervised: bool = False
+    watcher: Watcher = field(default_factory=Watcher)
 
     def __post_init__(self) -> None:
         if self.jobs is not None:
@@ -36,49 +53,52 @@ class Placement:
             if self.scheduler is not None:
                 raise BadInput("with a scheduler, its workers decide how many jobs run at once")
 
+    def results(self, jobs: Sequence[Job[Result]], stop_early: bool = False) -> Results:
+        outcomes = self.outcomes(jobs, stop_early)
+        return gather(outcomes)
 
-class Watcher:
-    """Told how a run is going. This one ignores it."""
+    def outcomes(
+        self, jobs: Sequence[Job[Answer]], stop_early: bool = False
+    ) -> list[Answer | Outcome]:
+        """One a job, in order. After Ctrl-C, each unfinished job is `unknown`.
 
-    def planned(self, jobs: int, reused: int) -> None: ...
-    def progressed(self, outcome: Outcome, final: bool) -> None: ...
+        With `stop_early`, those in this process end at the first refutation.
+        """
+        if self.supervised or (self.jobs, self.scheduler, self.store) != (None, None, None):
+            with self.watcher.watching(), ExitStack() as stack:
+                return self._in_workers(jobs, stack)
+        outcomes = []
+        for outcome in run_here(jobs, self.limits):
+            outcomes.append(outcome)
+            if stop_early and isinstance(outcome, Result) and outcome.verdict == "refuted":
+                break
+        return outcomes
 
-
-def execute(
-    jobs: Sequence[Job], limits: Limits, placement: Placement, watcher: Watcher | None = None
-) -> list[Outcome]:
-    """One outcome a job, in order. After Ctrl-C, each unfinished job is `unknown`."""
-    with ExitStack() as stack:
-        kept = (
-            None
-            if placement.store is None
-            else stack.enter_context(store.opened(Path(placement.store)))
-        )
-        cluster = (
-            None
-            if placement.scheduler is None
-            else stack.enter_context(dask.connected(placement.scheduler))
-        )
-        workers = cluster.threads() if cluster else placement.jobs or 1
+    def _in_workers(self, jobs: Sequence[Job[Answer]], stack: ExitStack) -> list[Answer | Outcome]:
+        kept = cluster = None
+        if self.store is not None:
+            kept = stack.enter_context(store.opened(Path(self.store)))
+        if self.scheduler is not None:
+            cluster = stack.enter_context(dask.connected(self.scheduler))
+        workers = cluster.threads() if cluster else self.jobs or 1
         # A job divides only when there are workers to spare, since its shares repeat some work.
         shares = [job.shares(workers // len(jobs)) for job in jobs]
         flat = [share for group in shares for share in group]
         whole_jobs = [len(group) == 1 for group in shares for _ in group]
         parcels = [replace(p, whole=w) for p, w in zip(pack(flat), whole_jobs, strict=True)]
-        ledger = _Outcomes(parcels, kept, watcher or Watcher())
-        setup = Setup(limits, recording=kept is not None)
+        collected = _Outcomes(parcels, kept, self.watcher)
+        setup = Setup(self.limits, recording=kept is not None)
         try:
             if cluster is not None:
-                cluster.run(ledger.unfinished(), files_for(flat), setup, ledger)
+                cluster.run(collected.unfinished(), files_for(flat), setup, collected)
             else:
-                supervise(ledger.unfinished(), setup, ledger, _local_workers(placement.jobs))
+                supervise(collected.unfinished(), setup, collected, _local_workers(self.jobs))
         except KeyboardInterrupt:
-            for position, parcel in ledger.unfinished().items():
-                ledger.outcomes[position] = cut_short(parcel.placeholder, INTERRUPTED, 0.0)
-    outcomes = (ledger.outcomes[position] for position in range(len(flat)))
-    return [
-        job.united([next(outcomes) for _ in group]) for job, group in zip(jobs, shares, strict=True)
-    ]
+            for position, parcel in collected.unfinished().items():
+                collected.outcomes[position] = cut_short(parcel.placeholder, INTERRUPTED, 0.0)
+        outcomes = (collected.outcomes[position] for position in range(len(flat)))
+        groups = ([next(outcomes) for _ in group] for group in shares)
+        return [job.united(group) for job, group in zip(jobs, groups, strict=True)]
 
 
 class _Outcomes:
@@ -86,7 +106,7 @@ class _Outcomes:
 
     def __init__(self, parcels: list[Parcel], kept: store.Store | None, watcher: Watcher) -> None:
         self.parcels, self.kept, self.watcher = parcels, kept, watcher
-        self.outcomes: dict[int, Outcome] = {}
+        self.outcomes: dict[int, Any] = {}
         for position, parcel in enumerate(parcels):
             if kept is not None and (result := kept.find(parcel)) is not None:
                 self.outcomes[position] = result
@@ -98,7 +118,7 @@ class _Outcomes:
     def improved(self, position: int, best: Result) -> None:
         self.watcher.progressed(best, False)
 
-    def finished(self, position: int, outcome: Outcome, files: Manifest | None) -> None:
+    def finished(self, position: int, outcome: object, files: Manifest | None) -> None:
         self.outcomes[position] = outcome
         if self.kept and files and isinstance(outcome, Result) and not was_cut_short(outcome):
             self.kept.keep(self.parcels[position], outcome, files)

@@ -1,12 +1,13 @@
-"""Jobs, the unit of work that gets one budget and gives one result."""
+"""Jobs, the unit of work that gets one budget and gives one answer."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Generic, TypeVar
 
 from clusterproof.algorithms import BadInput, Impossible
 from clusterproof.algorithms.errors import PastLimit
 from clusterproof.reports.records import Result, Results
+from clusterproof.reports.records.question import Question
 from clusterproof.verify.running.budget import (
     INTERRUPTED,
     Limits,
@@ -14,6 +15,8 @@ from clusterproof.verify.running.budget import (
     cut_short,
     was_interrupted,
 )
+
+Answer = TypeVar("Answer")
 
 
 class Unsound(BadInput):
@@ -29,29 +32,31 @@ class Refusal:
 
 
 Outcome = Result | Impossible | Refusal
-"""A job's result, or why it has none."""
+"""What is known of a job that gave no answer of its own kind, or why nothing is."""
 
 
 @dataclass(frozen=True)
-class Job:
+class Job(Generic[Answer]):
     """A search, and the result to show if it says nothing before it is stopped.
 
     To reach a worker, `search` must pickle. A search that can be divided has `divide(n)`, which
     gives n jobs, and `unite`, which makes one outcome of theirs.
     """
 
-    search: Callable[[], Result]
+    search: Callable[[], Answer]
     placeholder: Result
-    divide: Callable[[int], Sequence["Job"]] | None = None
-    unite: Callable[[Sequence[Outcome]], Outcome] | None = None
+    divide: Callable[[int], Sequence["Job[Answer]"]] | None = None
+    unite: Callable[[Sequence[Answer | Outcome]], Answer | Outcome] | None = None
 
-    def shares(self, workers: int) -> Sequence["Job"]:
+    def shares(self, workers: int) -> Sequence["Job[Answer]"]:
         return self.divide(workers) if self.divide and workers > 1 else [self]
 
-    def united(self, outcomes: Sequence[Outcome]) -> Outcome:
+    def united(self, outcomes: Sequence[Answer | Outcome]) -> Answer | Outcome:
         return self.unite(outcomes) if self.unite and len(outcomes) > 1 else outcomes[0]
 
-    def run(self, limits: Limits, listener: Callable[[Result], None] | None = None) -> Outcome:
+    def run(
+        self, limits: Limits, listener: Callable[[Result], None] | None = None
+    ) -> Answer | Outcome:
         try:
             return attempt(self.search, self.placeholder, limits, listener)
         except Impossible as reason:
@@ -76,7 +81,12 @@ def undecided(id: str, scope: str, **fields: Any) -> Result:
     return Result(id=id, verdict="unknown", scope=scope, **defaults | fields)
 
 
-def run_here(jobs: Iterable[Job], limits: Limits) -> Iterator[Outcome]:
+def unanswered(id: str, question: Question, **fields: Any) -> Result:
+    """The same, for a question that can be put as a record."""
+    return undecided(id, f"{question}.", question=question, parameters=question.values, **fields)
+
+
+def run_here(jobs: Iterable[Job[Answer]], limits: Limits) -> Iterator[Answer | Outcome]:
     """Run jobs one by one in this process. After Ctrl-C the rest are `unknown`."""
     interrupted = False
     for job in jobs:

@@ -22,7 +22,7 @@ from clusterproof.verify.running.jobs import Job, Parcel
 _CODE = re.compile(r"(?:(?P<file>.+\.py)|(?P<module>\w+)(?:\.\w+)*):[\w.]+")
 
 
-def pack(jobs: Iterable[Job]) -> list[Parcel]:
+def pack(jobs: Iterable[Job[Any]]) -> list[Parcel]:
     """Live objects of the user's go by value, as a worker may be unable to import them."""
     modules = [
         module
@@ -51,7 +51,7 @@ class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
         return super().reducer_override(thing)
 
 
-def _pickled(job: Job) -> bytes:
+def _pickled(job: Job[Any]) -> bytes:
     _Pickler(file := io.BytesIO()).dump(job)
     return file.getvalue()
 
@@ -65,7 +65,7 @@ def search_path() -> list[str]:
     ]
 
 
-def files_for(jobs: Iterable[Job]) -> dict[Path, bytes]:
+def files_for(jobs: Iterable[Job[Any]]) -> dict[Path, bytes]:
     """The files that jobs name, and the user's modules that those import. Nothing else is sent."""
     folders = [Path.cwd(), *map(Path, search_path())]
     pending = [path for name in _names(jobs) for path in _files_named(name, folders)]
@@ -81,7 +81,7 @@ def files_for(jobs: Iterable[Job]) -> dict[Path, bytes]:
     return files
 
 
-def _names(jobs: Iterable[Job]) -> set[str | Path]:
+def _names(jobs: Iterable[Job[Any]]) -> set[str | Path]:
     """Every string and path anywhere in the jobs."""
     names: set[str | Path] = set()
 

@@ -19,7 +19,7 @@ import psutil
 from clusterproof.algorithms import BadInput
 from clusterproof.reports.records import Result
 from clusterproof.verify.running.budget import INTERRUPTED, MEGABYTE, Limits, cut_short
-from clusterproof.verify.running.jobs import Outcome, Parcel
+from clusterproof.verify.running.jobs import Parcel
 from clusterproof.verify.running.provenance import Manifest
 from clusterproof.verify.running.watchdog import kill_tree
 
@@ -40,7 +40,7 @@ class Observer(Protocol):
     """Follows jobs by their positions."""
 
     def improved(self, position: int, best: Result) -> None: ...
-    def finished(self, position: int, outcome: Outcome, files: Manifest | None) -> None:
+    def finished(self, position: int, outcome: object, files: Manifest | None) -> None:
         """`files` are those that the job read, or None if it did not get to its end."""
 
 
@@ -123,7 +123,7 @@ class _Worker:
                 assert self.process.stdin is not None
                 self.process.stdin.close()
 
-    def _finish(self, outcome: Outcome, files: Manifest | None) -> None:
+    def _finish(self, outcome: object, files: Manifest | None) -> None:
         position, self.position = self.position, None
         if position is not None:
             self.observer.finished(position, outcome, files)

@@ -104,7 +104,7 @@ def test_no_evidence_is_no_success(rechecked, result):
     ("content", "cause"),
     [
         ('{"format": 1, "resu', "not a whole"),
-        ('{"format": 2, "results": 0}', "format 2"),
+        ('{"format": 3, "results": 0}', "format 3"),
         ("[" * 10**5, "not a whole"),
     ],
     ids=["truncated", "newer", "nested"],

@@ -10,7 +10,6 @@ from clusterproof.algorithms import Axiom, Change, Partition
 from clusterproof.algorithms.axioms.moves import Move
 from clusterproof.algorithms.axioms.standard import scale_invariance
 from clusterproof.algorithms.partitions import from_labels, labels_of
-from clusterproof.reports.records import Result
 from clusterproof.verify.axioms.domains import Array
 from clusterproof.verify.axioms.probing import Probe
 from clusterproof.verify.axioms.symbolic.behaviour import Behaviour, Unknowns, floats
@@ -20,8 +19,7 @@ from clusterproof.verify.axioms.symbolic.space import Disagreement, Escape, Resp
 from clusterproof.verify.axioms.trials import Outcome, Trial, carried, holds, judge
 from clusterproof.verify.axioms.witnesses import needs_ties
 from clusterproof.verify.inputs.code import FAULTS, describe
-from clusterproof.verify.running.budget import Limits, OutOfBudget, attempt, tick
-from clusterproof.verify.running.jobs import undecided
+from clusterproof.verify.running.budget import Limits, OutOfBudget, Stopped, tick, within
 from clusterproof.verify.solver import Solver, Term
 
 Value = TypeVar("Value")
@@ -36,17 +34,10 @@ TRUSTED = "z3, and that the function reads its input only through arithmetic and
 
 def patiently(work: Callable[[], Value], seconds: float | None) -> Value:
     """The answer of symbolic work, or an `Escape` if it runs out of time or the solver gives up."""
-    answers: list[Value] = []
-    nothing = undecided("", "")
-
-    def search() -> Result:
-        answers.append(work())
-        return nothing
-
-    reason = attempt(search, nothing, Limits(seconds)).reason
-    if not answers:
-        raise Escape(reason)
-    return answers[0]
+    try:
+        return within(Limits(seconds), work)
+    except Stopped as stop:
+        raise Escape(str(stop)) from None
 
 
 class Symbolic:

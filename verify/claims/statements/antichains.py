@@ -42,7 +42,8 @@ def zero_distances(deep: bool) -> Result:
     found = as_stated(parts, stated, f"All nonnegative distances on 2 ≤ n ≤ {most} points.")
     if not found:
         return replace(found, verdict="unknown", witness=None)
-    return replace(found, verdict="refuted", reason="linking the pairs at distance 0 has all three")
+    reason = "linking the pairs at distance 0 has all three"
+    return replace(found, verdict="refuted", reason=reason, stated=dict.fromkeys(stated, False))
 
 
 @claim(

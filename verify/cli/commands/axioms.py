@@ -1,7 +1,5 @@
 """`clusterproof axioms`."""
 
-from dataclasses import replace
-from functools import partial
 from typing import Annotated, Literal
 
 from typer import Argument, Option
@@ -52,19 +50,15 @@ def command(
 
     from clusterproof.reports.terminal.axioms import show_axioms
     from clusterproof.verify.axioms.question import Question
-    from clusterproof.verify.cli.searching import deliver, run_jobs
+    from clusterproof.verify.cli.searching import deliver, runner_for
     from clusterproof.verify.inputs.parameters import parse_assignments
     from clusterproof.verify.questions.axioms import answer, chosen
-
-    def within(seconds: float) -> SearchOptions:
-        return replace(search, timeout=seconds) if search.timeout is None else search
 
     given = parse_assignments(parameters or ())
     results = answer(
         Question(function, given, points, input, domain, oracle, examples, seed, rows),
         chosen(only),
-        # Even loading a user's code can print or hang, so a worker does it.
-        load=partial(run_jobs, options=within(LOADING_SECONDS)),
-        run=partial(run_jobs, options=within(AXIOM_SECONDS)),
+        loader=runner_for(search, LOADING_SECONDS),
+        runner=runner_for(search, AXIOM_SECONDS),
     )
     return deliver(results, search, show_axioms)

@@ -29,27 +29,27 @@ def command(
     Example: clusterproof check 'intervals/*'
     """
     from clusterproof.reports.ledger import to_markdown
-    from clusterproof.reports.records import Results
     from clusterproof.reports.terminal.results import show_cells, show_claims
     from clusterproof.verify.claims.checking import decide_by_id, listing
     from clusterproof.verify.cli.reporting import require_site_folder, write_site
-    from clusterproof.verify.cli.searching import deliver, require_writable, run_jobs, write
-    from clusterproof.verify.running.jobs import Job, undecided
+    from clusterproof.verify.cli.searching import deliver, require_writable, runner_for, write
+    from clusterproof.verify.running.jobs import Job, gather, undecided
 
     if report is not None:
         require_site_folder(report)
     if ledger is not None:
         require_writable(ledger)
+    runner = runner_for(search)
     if claims is None:
         listed = listing(patterns or (), None)
     else:
-        # Even loading a user's file can print or hang, so a worker does it.
         loading = undecided(str(claims), f"Loading {claims}.")
-        (listed,) = run_jobs([Job(partial(listing, patterns or (), claims), loading)], search)
-        if not listed.parts:
-            return deliver(Results([listed]), search, show_cells)
-    jobs = [Job(partial(decide_by_id, claim.id, claims, deep), claim) for claim in listed.parts]
-    results = run_jobs(jobs, search)
+        (outcome,) = runner.outcomes([Job(partial(listing, patterns or (), claims), loading)])
+        if not isinstance(outcome, list):
+            return deliver(gather([outcome]), search, show_cells)
+        listed = outcome
+    jobs = [Job(partial(decide_by_id, claim.id, claims, deep), claim) for claim in listed]
+    results = runner.results(jobs)
     code = deliver(results, search, show_claims)
     if ledger is not None:
         write(ledger, to_markdown(results).encode())

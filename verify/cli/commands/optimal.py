@@ -35,7 +35,7 @@ def command(
     from clusterproof.algorithms import BadInput
     from clusterproof.reports.graph import FORMATS
     from clusterproof.reports.terminal.results import show_cells
-    from clusterproof.verify.cli.searching import deliver, require_writable, run_jobs, write
+    from clusterproof.verify.cli.searching import deliver, require_writable, runner_for, write
     from clusterproof.verify.inputs.classes import Family
     from clusterproof.verify.inputs.parameters import parse_assignments
     from clusterproof.verify.questions.optimal import Question, jobs_for
@@ -48,7 +48,7 @@ def command(
         if len(jobs) > 1:
             raise BadInput("--graph writes one strategy, so it cannot be used with a sweep")
         require_writable(graph)
-    results = run_jobs(jobs, search)
+    results = runner_for(search).results(jobs)
     code = deliver(results, search, show_cells)
     if graph is not None:
         if (strategy := results[0].strategy) is None:

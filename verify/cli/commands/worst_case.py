@@ -1,6 +1,5 @@
 """`clusterproof worst-case`."""
 
-from functools import partial
 from typing import Annotated, Literal
 
 from typer import Argument, Option
@@ -57,7 +56,7 @@ def command(
     Example: clusterproof worst-case cluster-intervals intervals m=32 k=3
     """
     from clusterproof.reports.terminal.results import show_cells
-    from clusterproof.verify.cli.searching import deliver, in_workers
+    from clusterproof.verify.cli.searching import deliver, runner_for
     from clusterproof.verify.inputs.classes import Family
     from clusterproof.verify.inputs.parameters import parse_assignments
     from clusterproof.verify.oracles.question import Question
@@ -77,4 +76,4 @@ def command(
         seed=seed,
     )
     cells = cells_of(question, data.data, data.id_column, data.chosen)
-    return deliver(sweep(cells, against, partial(in_workers, options=search)), search, show_cells)
+    return deliver(sweep(cells, against, runner_for(search)), search, show_cells)

@@ -1,0 +1,88 @@
+"""What a result is an answer to. Its scope is worded from this, and reports group by it."""
+
+from typing import Self
+
+from msgspec.structs import replace
+
+from clusterproof.reports.records.base import Parameters, Record
+from clusterproof.reports.records.run import Count
+
+
+class _Question(Record, kw_only=True, tag_field="kind"):
+    """`parameters` are the class's or the function's. In a sweep's, a range is text."""
+
+    parameters: Parameters = {}
+
+    def __str__(self) -> str:
+        raise NotImplementedError
+
+    @property
+    def values(self) -> Parameters:
+        """All that can vary from one cell of a sweep to the next."""
+        return self.parameters
+
+    def without_values(self) -> Self:
+        """What the cells of a sweep have in common."""
+        return replace(self, parameters={})
+
+    def _applied(self, name: str) -> str:
+        return f"{name} {assignments(self.parameters)}".strip()
+
+
+class WorstCaseQuestion(_Question, kw_only=True, tag="worst-case"):
+    learner: str
+    concept_class: str
+    user: str = "paper"
+    settings: Parameters = {}
+    count: Count = "requests"
+    max_clusters: int | None = None
+
+    def __str__(self) -> str:
+        user = "" if self.user == "paper" else f" against the {self.user} user"
+        settings = f" ({assignments(self.settings)})" if self.settings else ""
+        counted = "" if self.count == "requests" else f", counting {self.count}"
+        capped = f", with at most {self.max_clusters} clusters" if self.max_clusters else ""
+        on = self._applied(self.concept_class)
+        return f"{self.learner} on {on}{user}{settings}{counted}{capped}"
+
+    @property
+    def values(self) -> Parameters:
+        return self.parameters | self.settings
+
+    def without_values(self) -> Self:
+        return replace(self, parameters={}, settings={})
+
+
+class OptimalQuestion(_Question, kw_only=True, tag="optimal"):
+    concept_class: str
+    max_clusters: int | None = None
+
+    def __str__(self) -> str:
+        cap = self.max_clusters
+        capped = "" if cap is None else f" into at most {cap:,} cluster{'s' * (cap != 1)}"
+        on = self._applied(self.concept_class)
+        return f"The best deterministic learner that proposes partitions{capped}, on {on}"
+
+
+class AxiomQuestion(_Question, kw_only=True, tag="axiom"):
+    """A scope opens with the function alone, as the axiom is the result's id."""
+
+    function: str
+    axiom: str
+
+    def __str__(self) -> str:
+        return self._applied(self.function)
+
+
+Question = WorstCaseQuestion | OptimalQuestion | AxiomQuestion
+
+CountingQuestion = WorstCaseQuestion | OptimalQuestion
+"""Those whose answer is a number of requests."""
+
+
+def assignments(parameters: Parameters) -> str:
+    """`m=8 extended=true`, as on the command line."""
+    return " ".join(
+        f"{name}={str(value).lower() if value is None or isinstance(value, bool) else value}"
+        for name, value in parameters.items()
+    )
