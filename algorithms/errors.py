@@ -1,5 +1,6 @@
 """The one error for bad arguments, and the check that most parameters need."""
 
+from collections.abc import Collection
 from numbers import Integral
 
 
@@ -22,6 +23,11 @@ def whole(name: str, value: object, least: int = 1, most: int | None = None) -> 
     if most is not None and int(value) > most:
         raise PastLimit(f"{name}={value} is past the limit of {most}")
     return int(value)
+
+
+def one_of(name: str, value: object, known: Collection[object]) -> None:
+    if value not in known:
+        raise BadInput(f"{name} must be one of {', '.join(map(str, known))}, not {value}")
 
 
 def flag(name: str, value: object) -> bool:

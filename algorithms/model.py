@@ -4,10 +4,10 @@ A learner proposes clusters that cover the points. A user with a target partitio
 for a split or a merge, and the run ends when no request is legal.
 """
 
-from collections.abc import Callable, Collection, Hashable, Iterator, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import combinations
-from typing import Any, Protocol
+from typing import Any, ClassVar, Protocol
 
 from clusterproof.algorithms.instance import Instance
 from clusterproof.algorithms.partitions import Cluster, Partition, labels_of
@@ -21,6 +21,7 @@ class Split:
     """A request to split the cluster at this position of the proposal."""
 
     cluster: int
+    kind: ClassVar[str] = "split"
 
     @property
     def positions(self) -> tuple[int, ...]:
@@ -33,6 +34,7 @@ class Merge:
 
     first: int
     second: int
+    kind: ClassVar[str] = "merge"
 
     @property
     def positions(self) -> tuple[int, ...]:
@@ -101,6 +103,29 @@ def legal_requests(
             inside.setdefault(met.pop(), []).append(i)
     for positions in inside.values():
         yield from (Merge(i, j) for i, j in combinations(positions, 2))
+
+
+@dataclass(frozen=True)
+class Interaction:
+    """What a user can say of a proposal. By default it is the paper's model.
+
+    Another model may have requests of its own. Each is hashable, and has a `kind` and the
+    `positions` of the clusters that it names. A run ends when no request is legal.
+    """
+
+    legal: User = paper_user
+    requests: Callable[[Proposal], Iterable[Request]] = all_requests
+    """Every request that could be made on a proposal, legal or not."""
+    must_cover: bool = True
+    """False if the learner may ask about some of the points, before it proposes all of them."""
+
+    def legal_requests(self, proposal: Proposal, target: Partition) -> Iterator[Request]:
+        if self.requests is all_requests:
+            return legal_requests(proposal, target, self.legal)
+        return (r for r in self.requests(proposal) if self.legal(r, proposal, target))
+
+
+PAPER = Interaction()
 
 
 def merged(clusters: Proposal, request: Merge) -> Proposal:

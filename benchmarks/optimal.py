@@ -9,7 +9,7 @@ from concurrent.futures import ProcessPoolExecutor
 from time import process_time
 
 from clusterproof.verify import optimal
-from clusterproof.verify.inputs.classes import Family
+from clusterproof.verify.game.family import Family
 from tests.minimax import minimax, partitions_of
 
 SIDE_BY_SIDE = [

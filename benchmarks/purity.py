@@ -99,7 +99,7 @@ if __name__ == "__main__":
     for name, case in CASES.items():
         pairs = []
         for _ in range(RUNS):
-            with patch("clusterproof.verify.recheck.watched.guarded", unguarded):
+            with patch("clusterproof.verify.game.guarding.guarded", unguarded):
                 bare = seconds(*case)
             pairs.append((bare, seconds(*case) / bare))
         bare, ratio = map(median, zip(*pairs, strict=True))

@@ -16,7 +16,7 @@ Matrix = Sequence[Sequence[Any]]
 
 
 @dataclass(frozen=True)
-class Breach:
+class BrokenAxiom:
     """Two inputs that the axiom says must be clustered alike, and that are not."""
 
     axiom: str
@@ -44,14 +44,14 @@ def spliced(inside: Matrix, between: Matrix, clusters: Partition) -> Matrix:
     ]
 
 
-def breach(f: Callable[[Matrix], Partition], fine: Matrix, coarse: Matrix) -> Breach:
+def breach(f: Callable[[Matrix], Partition], fine: Matrix, coarse: Matrix) -> BrokenAxiom:
     """A broken axiom, given that f(fine) strictly refines f(coarse)."""
     small, large = f(fine), f(coarse)
     if small == large or not refines(small, large):
         raise BadInput("Theorem 3.1 needs one output that strictly refines another")
     far = stretched(coarse, fine)
     if f(far) != large:
-        return Breach("scale-invariance", coarse, far)
+        return BrokenAxiom("scale-invariance", coarse, far)
     # This only grows `fine` between its clusters, and only shrinks `far` inside its own.
     both = spliced(fine, far, small)
-    return Breach("consistency", far if f(both) == small else fine, both)
+    return BrokenAxiom("consistency", far if f(both) == small else fine, both)

@@ -28,7 +28,8 @@ class Step(Record, kw_only=True):
     """A proposal and the request made on it. Long runs on many points leave out the proposal."""
 
     proposal: Clusters | None = None
-    request: Literal["split", "merge"]
+    request: str
+    """`split` or `merge`, in the paper's model."""
     positions: list[int]
     clusters: Clusters
     version_space: int | None = None

@@ -18,7 +18,7 @@ from clusterproof.algorithms.functions import linkage as links
 from clusterproof.algorithms.functions import objectives
 from clusterproof.algorithms.partitions import canonical, from_labels
 from clusterproof.verify.axioms.domains import distances_of, in_domain
-from clusterproof.verify.axioms.strategies import coordinates, distances, symmetric
+from clusterproof.verify.axioms.draws import coordinates, distances, symmetric
 
 matrices = st.integers(3, 5).flatmap(distances)
 

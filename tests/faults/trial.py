@@ -25,9 +25,10 @@ def require_the_copy():
 
 def in_a_worker():
     """Whether the product's worker processes load the copy too."""
-    from clusterproof.verify.running.budget import Limits
+    from clusterproof.verify.core.budget import Limits
+    from clusterproof.verify.core.results import undecided
     from clusterproof.verify.running.execution import Runner
-    from clusterproof.verify.running.jobs import Job, undecided
+    from clusterproof.verify.running.jobs import Job
 
     def whereabouts():
         files = [import_module(f"clusterproof.{package}").__file__ for package in PACKAGES]
@@ -43,7 +44,7 @@ def in_a_worker():
 
 def by_claim(id):
     from clusterproof.verify.claims.checking import check_claims
-    from clusterproof.verify.running.budget import was_interrupted
+    from clusterproof.verify.core.budget import was_interrupted
 
     (result,) = results = check_claims(id)
     if was_interrupted(result):

@@ -9,7 +9,7 @@ from clusterproof.algorithms import BadInput, Impossible
 from clusterproof.algorithms.partitions import all_partitions, labels_of, refines
 from clusterproof.lowerbounds.antichain import antichain, antichains, forcing
 from clusterproof.lowerbounds.nesting import breach
-from clusterproof.verify.axioms.strategies import consistent_transformations, distances, partitions
+from clusterproof.verify.axioms.draws import consistent_transformations, distances, partitions
 
 
 def test_antichains_are_the_sets_with_no_nested_pair():

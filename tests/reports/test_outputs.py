@@ -9,7 +9,7 @@ from clusterproof.reports.files import write_atomically
 from clusterproof.reports.junit import to_junit
 from clusterproof.reports.records import ClaimRecord, Results
 from clusterproof.reports.spreadsheet import to_csv
-from clusterproof.verify.running.jobs import undecided
+from clusterproof.verify.core.results import undecided
 
 HOSTILE = '=1+1 <a b="c">&\x1b[2J\x00'
 

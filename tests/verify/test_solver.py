@@ -9,9 +9,9 @@ from itertools import combinations
 import pytest
 import z3
 
-from clusterproof.verify.running.budget import Limits, attempt
-from clusterproof.verify.running.jobs import undecided
-from clusterproof.verify.solver import GaveUp, Session
+from clusterproof.verify.core.budget import Limits, attempt
+from clusterproof.verify.core.results import undecided
+from clusterproof.verify.core.solver import GaveUp, Session
 
 
 def pigeons(**options):

@@ -15,7 +15,7 @@ def is_trivial(clusters: Partition) -> bool:
 
 
 @dataclass
-class Tally:
+class Cases:
     """Cases by their number of points, and the least and the greatest scale among them."""
 
     cases: Counter[int] = field(default_factory=Counter)
@@ -27,9 +27,9 @@ class Tally:
         self.smallest = min([self.smallest, *filter(None, scales)])
         self.largest = max([self.largest, *scales])
 
-    def __add__(self, other: "Tally") -> "Tally":
+    def __add__(self, other: "Cases") -> "Cases":
         smallest, largest = min(self.smallest, other.smallest), max(self.largest, other.largest)
-        return Tally(self.cases + other.cases, smallest, largest)
+        return Cases(self.cases + other.cases, smallest, largest)
 
     @property
     def total(self) -> int:
@@ -41,7 +41,7 @@ class Coverage:
 
     def __init__(self, k: int | None) -> None:
         self._k = k
-        self._real, self._forced, self._trivial, self._noise = Tally(), Tally(), Tally(), Tally()
+        self._real, self._forced, self._trivial, self._noise = Cases(), Cases(), Cases(), Cases()
 
     def add(
         self,
@@ -53,18 +53,18 @@ class Coverage:
         """Note cases with these outputs, the first of which gives the size."""
         n = sum(map(len, next(iter(outputs))))
         if not all(map(is_trivial, outputs)):
-            tally = self._real
+            cases = self._real
         elif noisy and all(len(clusters) > 1 for clusters in outputs):
-            tally = self._noise
+            cases = self._noise
         else:
-            tally = self._forced if n == 2 or self._k in (1, n) else self._trivial
-        tally.add(n, count, scales)
+            cases = self._forced if n == 2 or self._k in (1, n) else self._trivial
+        cases.add(n, count, scales)
 
     @property
     def met_premise(self) -> bool:
         return any(t.total for t in (self._real, self._forced, self._trivial, self._noise))
 
-    def counted(self, can_do_more: Callable[[], bool]) -> Tally:
+    def counted(self, can_do_more: Callable[[], bool]) -> Cases:
         """The cases that count. `can_do_more` says if the function has any other kind of output."""
         if self._real.total:
             # The scales are those of real work, as two points pass at any scale.
@@ -72,7 +72,7 @@ class Coverage:
         if not (self._trivial.total or self._noise.total):
             return self._forced
         if self._noise.total or can_do_more():
-            return Tally()
+            return Cases()
         return self._forced + self._trivial
 
 
@@ -86,13 +86,13 @@ def sizes_in_words(sizes: Collection[int]) -> str:
     return f"{', '.join(map(str, rest))} and {last}"
 
 
-def sampled(tally: Tally, noun: str, inputs: str, seed: int) -> str:
+def sampled(cases: Cases, noun: str, inputs: str, seed: int) -> str:
     """`inputs` has {sizes} where the numbers of points go."""
-    where = inputs.replace("{sizes}", sizes_in_words(tally.cases))
-    each = f" ({_at_each_size(tally.cases)})" if len(tally.cases) > 1 else ""
-    low, high = f"{tally.smallest if tally.largest else 0:.2g}", f"{tally.largest:.2g}"
+    where = inputs.replace("{sizes}", sizes_in_words(cases.cases))
+    each = f" ({_at_each_size(cases.cases)})" if len(cases.cases) > 1 else ""
+    low, high = f"{cases.smallest if cases.largest else 0:.2g}", f"{cases.largest:.2g}"
     scales = f"scale {low}" if low == high else f"scales from {low} to {high}"
-    changes = wording.counted(tally.total, noun)
+    changes = wording.counted(cases.total, noun)
     return f"{changes} of {where}{each}, at {scales}, seed {seed}"
 
 

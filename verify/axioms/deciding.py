@@ -11,18 +11,18 @@ from clusterproof.algorithms.axioms.standard import consistency, determinism, sc
 from clusterproof.reports.changes import what_happened, what_was_done
 from clusterproof.reports.records import Result, Verdict
 from clusterproof.reports.records.violation import Violation, WholeFile
-from clusterproof.verify.axioms.coverage import Coverage, Tally, sampled
+from clusterproof.verify.axioms.cell import AxiomsCell
+from clusterproof.verify.axioms.coverage import Cases, Coverage, sampled
 from clusterproof.verify.axioms.data import Data
 from clusterproof.verify.axioms.disputes import follow_up
 from clusterproof.verify.axioms.domains import EXACT_UP_TO, scale_of, stored
+from clusterproof.verify.axioms.engines.symbolic.engine import PATIENCE, TRUSTED, patiently
+from clusterproof.verify.axioms.engines.symbolic.space import Escape
 from clusterproof.verify.axioms.far_sampling import FarSampler
 from clusterproof.verify.axioms.outputs import NOISE
 from clusterproof.verify.axioms.probing import Probe
-from clusterproof.verify.axioms.question import Question
 from clusterproof.verify.axioms.shrinking import Shrinker
 from clusterproof.verify.axioms.subject import Misbehaved
-from clusterproof.verify.axioms.symbolic.engine import PATIENCE, TRUSTED, patiently
-from clusterproof.verify.axioms.symbolic.space import Escape
 from clusterproof.verify.axioms.trials import Outcome, Trial
 from clusterproof.verify.axioms.witnesses import (
     is_doubtful,
@@ -31,7 +31,7 @@ from clusterproof.verify.axioms.witnesses import (
     needs_ties,
     violation,
 )
-from clusterproof.verify.running.budget import publish
+from clusterproof.verify.core.budget import publish
 
 _POLISH = 10
 """Seconds that symbols get when a counterexample is in hand, but needs ties."""
@@ -44,7 +44,7 @@ _TRIVIAL = "every output was trivial (all noise, one cluster or all singletons)"
 class Search:
     """The state of one axiom's check."""
 
-    def __init__(self, question: Question, axiom: Axiom, name: str) -> None:
+    def __init__(self, question: AxiomsCell, axiom: Axiom, name: str) -> None:
         self.question, self.axiom, self.name = question, axiom, name
         self.probe = Probe(question.as_given) if axiom is determinism else question.probe
         self.subject = self.probe.subject
@@ -264,18 +264,18 @@ class Search:
     def _points(self) -> str:
         return "distinct points" if isinstance(self.axiom.moves, Repeats) else "points"
 
-    def _counted(self, coverage: Coverage) -> Tally:
+    def _counted(self, coverage: Coverage) -> Cases:
         question = self.question
         return coverage.counted(lambda: bool(question.data or question.probe.work))
 
     def _tested(self, inputs: str) -> Result:
-        question, tally = self.question, self._counted(self.sampled)
+        question, cases = self.question, self._counted(self.sampled)
         result = replace(
-            question.placeholder(self.axiom.name), oracle="sampling", cases=tally.total
+            question.placeholder(self.axiom.name), oracle="sampling", cases=cases.total
         )
-        if tally.total:
+        if cases.total:
             noun = "repeats" if self.axiom is determinism else "changes"
-            result = result.covering(sampled(tally, noun, inputs, question.seed))
+            result = result.covering(sampled(cases, noun, inputs, question.seed))
         return self._passed(result, "tested", self.sampled)
 
     def _passed(self, result: Result, verdict: Verdict, coverage: Coverage) -> Result:

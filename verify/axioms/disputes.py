@@ -7,9 +7,9 @@ from random import Random
 from clusterproof.algorithms import Axiom
 from clusterproof.verify.axioms.changes import tying
 from clusterproof.verify.axioms.domains import Array, coincide, in_domain
+from clusterproof.verify.axioms.draws import symmetric
 from clusterproof.verify.axioms.far_sampling import FarSampler
 from clusterproof.verify.axioms.sampling import Sampler
-from clusterproof.verify.axioms.strategies import symmetric
 from clusterproof.verify.axioms.trials import Outcome, judge, staying
 
 _TIED, _ROUNDS = 24, 6

@@ -6,17 +6,17 @@ from clusterproof.algorithms.axioms.shape import Richness
 from clusterproof.reports import wording
 from clusterproof.reports.records import Result
 from clusterproof.reports.records.violation import Reach, Reached
+from clusterproof.verify.axioms.cell import AxiomsCell
 from clusterproof.verify.axioms.domains import stored
-from clusterproof.verify.axioms.question import Question
-from clusterproof.verify.axioms.symbolic.engine import PATIENCE, TRUSTED, patiently
-from clusterproof.verify.axioms.symbolic.space import Escape
+from clusterproof.verify.axioms.engines.symbolic.engine import PATIENCE, TRUSTED, patiently
+from clusterproof.verify.axioms.engines.symbolic.space import Escape
 from clusterproof.verify.axioms.trials import MOST_RICH
 from clusterproof.verify.axioms.witnesses import lists
 
 _MOST_MISSING = 100
 
 
-def decide_richness(question: Question, axiom: Richness, name: str) -> Result:
+def decide_richness(question: AxiomsCell, axiom: Richness, name: str) -> Result:
     subject, n = question.probe.subject, question.richness_size
     result = question.placeholder(axiom.name)
     if n > MOST_RICH:

@@ -17,9 +17,9 @@ from clusterproof.lowerbounds.nesting import breach
 from clusterproof.reports.records.violation import Domain
 from clusterproof.verify.axioms.changes import guesses, tying
 from clusterproof.verify.axioms.domains import Array, distances_of, in_domain
+from clusterproof.verify.axioms.draws import coordinates, distances, drawn, symmetric
 from clusterproof.verify.axioms.outputs import NOISE
 from clusterproof.verify.axioms.probing import Probe, from_line, in_form
-from clusterproof.verify.axioms.strategies import coordinates, distances, drawn, symmetric
 from clusterproof.verify.axioms.trials import (
     Outcome,
     Trial,

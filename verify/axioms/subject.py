@@ -13,16 +13,16 @@ from clusterproof.algorithms import Partition
 from clusterproof.algorithms.errors import BadInput, Impossible, whole
 from clusterproof.algorithms.functions.objectives import ON_SIMILARITIES
 from clusterproof.reports.records.violation import Domain, Form, FunctionRecord, Precision
-from clusterproof.verify.axioms.catalog import FUNCTIONS
 from clusterproof.verify.axioms.domains import Array, stored
 from clusterproof.verify.axioms.estimators import Estimator, is_estimator
 from clusterproof.verify.axioms.guarding import recorded
 from clusterproof.verify.axioms.outputs import NOISE, NotAClustering, partition_of
 from clusterproof.verify.axioms.signatures import K_NAMES, defaults, function_settings
 from clusterproof.verify.axioms.threads import one_thread
+from clusterproof.verify.core.budget import tick
+from clusterproof.verify.core.catalog import FUNCTIONS
 from clusterproof.verify.inputs.code import FAULTS, describe, user_line
 from clusterproof.verify.inputs.parameters import plain
-from clusterproof.verify.running.budget import tick
 
 
 class Misbehaved(Exception):

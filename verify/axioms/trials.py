@@ -14,7 +14,6 @@ from clusterproof.algorithms.errors import whole
 from clusterproof.algorithms.partitions import all_partitions, from_labels, labels_of
 from clusterproof.reports.records.violation import Form, Precision
 from clusterproof.reports.wording import clustering
-from clusterproof.verify.axioms.catalog import AXIOMS
 from clusterproof.verify.axioms.domains import (
     EXACT_UP_TO,
     Array,
@@ -25,6 +24,7 @@ from clusterproof.verify.axioms.domains import (
     rational,
 )
 from clusterproof.verify.axioms.subject import Subject
+from clusterproof.verify.core.catalog import AXIOMS
 from clusterproof.verify.inputs.code import blamed
 from clusterproof.verify.inputs.parameters import plain, restored
 

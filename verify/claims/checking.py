@@ -17,11 +17,12 @@ from clusterproof.algorithms import BadInput, Impossible
 from clusterproof.reports.records import Result, Results
 from clusterproof.verify.claims import statements
 from clusterproof.verify.claims.shape import Claim
+from clusterproof.verify.core.budget import DEFAULT_MEMORY, Limits
+from clusterproof.verify.core.results import undecided
 from clusterproof.verify.inputs.code import blamed, keywords, load_file, suggestion
 from clusterproof.verify.questions.sweep import combined
-from clusterproof.verify.running.budget import DEFAULT_MEMORY, Limits
 from clusterproof.verify.running.execution import Runner
-from clusterproof.verify.running.jobs import Job, undecided
+from clusterproof.verify.running.jobs import Job
 
 ClaimSource = str | Path | Iterable[Claim] | None
 """A Python file of claims, live claims, or None for the built-in ones."""

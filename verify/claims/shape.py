@@ -10,10 +10,10 @@ from msgspec.structs import replace
 
 from clusterproof.algorithms import BadInput
 from clusterproof.reports.records import ClaimRecord, Example, Result, Verdict
+from clusterproof.verify.core.budget import tick
+from clusterproof.verify.core.results import undecided
 from clusterproof.verify.inputs.code import name_of, truth
 from clusterproof.verify.inputs.parameters import plain, restored, spelled
-from clusterproof.verify.running.budget import tick
-from clusterproof.verify.running.jobs import undecided
 
 Check = Callable[..., Result | Iterable[Result]]
 """Computes a verdict. It may take `deep`, which asks for a wider scope."""

@@ -6,7 +6,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from clusterproof.verify.running.budget import DEFAULT_MEMORY
+from clusterproof.verify.core.budget import DEFAULT_MEMORY
 
 ClassName = Annotated[
     str, Argument(metavar="CLASS", help="A built-in class, FILE.json, or file.py:name.")

@@ -18,7 +18,7 @@ from clusterproof.reports.records import Result, Results
 from clusterproof.reports.spreadsheet import to_csv
 from clusterproof.reports.terminal.style import badge, console, say
 from clusterproof.verify.cli.options import SearchOptions, SweepOptions
-from clusterproof.verify.running.budget import Limits
+from clusterproof.verify.core.budget import Limits
 from clusterproof.verify.running.execution import Runner, Watcher
 
 

@@ -6,8 +6,8 @@ from msgspec.structs import replace
 
 from clusterproof.reports.records import Result
 from clusterproof.reports.records.proof import Proof
+from clusterproof.verify.core.results import undecided
 from clusterproof.verify.proofs.harness import Obligation, Symbols, Theorem, Untied
-from clusterproof.verify.running.jobs import undecided
 
 PATIENCE = 60
 """The most seconds for one obligation. Each takes a small fraction of one."""
@@ -88,7 +88,7 @@ def _guards(theorem: Theorem, premises: Iterable[str]) -> Iterator[str]:
 
 def _satisfiable(script: str) -> bool:
     # z3 is slow to import, and listing or explaining a claim does not need it.
-    from clusterproof.verify.solver import Session
+    from clusterproof.verify.core.solver import Session
 
     session = Session()
     return session.solver(*session.parsed(script), patience=PATIENCE).satisfiable()

@@ -5,9 +5,9 @@ from typing import Any
 
 from clusterproof.algorithms import Instance, Learner, Merge, Partition, Request
 from clusterproof.algorithms.model import legal_requests
+from clusterproof.verify.core.budget import tick
 from clusterproof.verify.proofs.harness import Untied, Values
 from clusterproof.verify.proofs.machine import Machine, size
-from clusterproof.verify.running.budget import tick
 
 MODEL_TRUSTED = (
     "That the model is the learner at every size. The two are compared on every transition of "

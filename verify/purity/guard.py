@@ -21,7 +21,7 @@ from clusterproof.verify.purity.entropy import UNSEEDED, Entropy
 from clusterproof.verify.purity.holders import Generator
 from clusterproof.verify.purity.images import alike, image
 from clusterproof.verify.purity.inspection import Inspector, can_rewrite
-from clusterproof.verify.purity.reach import KNOWN_LIBRARIES, Reach
+from clusterproof.verify.purity.reachable import KNOWN_LIBRARIES, Reachable
 from clusterproof.verify.purity.snapshot import Snapshot
 from clusterproof.verify.purity.source import nested
 
@@ -180,7 +180,7 @@ class Guard:
                     "its source is not at hand to tell; define it in a file"
                 )
 
-    def _who(self, is_at_fault: Callable[[Reach], bool]) -> str:
+    def _who(self, is_at_fault: Callable[[Reachable], bool]) -> str:
         """The first role whose code is at fault."""
         reaches = ((who, Snapshot({who: x}, self.packages).reach) for who, x in self.code.items())
         return next((who for who, reach in reaches if is_at_fault(reach)), next(iter(self.code)))
@@ -306,7 +306,7 @@ def _packages_of(things: Iterable[Any]) -> frozenset[str]:
     return frozenset(name.partition(".")[0] for name in modules if name) - KNOWN_LIBRARIES
 
 
-def _has_line(line: str | None, reach: Reach) -> bool:
+def _has_line(line: str | None, reach: Reachable) -> bool:
     file, _, number = (line or "").rpartition(":")
     codes = (inner for function in reach.functions for inner in nested(function.__code__))
     return any(

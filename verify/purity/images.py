@@ -13,7 +13,7 @@ from typing import Any
 
 from clusterproof.algorithms import Instance, Targets
 from clusterproof.algorithms.version_space import Purity
-from clusterproof.verify.running.budget import OutOfBudget
+from clusterproof.verify.core.budget import OutOfBudget
 
 _ATOMS = {int, str, bytes, type(None)}
 _EQUAL_TO_INTEGERS = {bool, float, complex}

@@ -28,7 +28,7 @@ from clusterproof.verify.purity.holders import shared_generators
 from clusterproof.verify.purity.images import image
 from clusterproof.verify.purity.inspection import VARYING_WORDS, Inspector, rewrite
 from clusterproof.verify.purity.memos import word_of
-from clusterproof.verify.purity.reach import Reach
+from clusterproof.verify.purity.reachable import Reachable
 from clusterproof.verify.purity.source import changed_names, parsed, text_of
 
 _CHANCE = {"random", "Random", "SystemRandom", "RandomState", "default_rng", "secrets"}
@@ -48,7 +48,7 @@ class _Effect(NamedTuple):
     """What it assigned, if hashes had a say."""
 
 
-def unsteady(reach: Reach) -> str | None:
+def unsteady(reach: Reachable) -> str | None:
     """Why a variable that the code reaches, or the code itself, is left to chance, if it is."""
     namespaces = {id(function.__globals__) for function in reach.functions}
     for group in IMPORTS:
@@ -135,7 +135,7 @@ def _assigned(statement: ast.stmt, executed: list[ast.AST]) -> list[str]:
 
 
 def _imported_again(group: Import, order: int | None) -> list[_Effect]:
-    inspector, effects = Inspector(Reach(frozenset()).is_own), []
+    inspector, effects = Inspector(Reachable(frozenset()).is_own), []
     inspector.order = order
     # What cannot be run a second time says nothing.
     with _out_of_sight(group, seed=0 if order is None else order + 1), suppress(*FAULTS):

@@ -11,7 +11,7 @@ from clusterproof.verify.inputs.places import shown
 from clusterproof.verify.purity import holders
 from clusterproof.verify.purity.breach import Breach, draws_from, keeps_state
 from clusterproof.verify.purity.holders import Attributes, Generator, Holder, Variable
-from clusterproof.verify.purity.reach import Reach
+from clusterproof.verify.purity.reachable import Reachable
 from clusterproof.verify.purity.source import SETTING_UP
 
 _MOST_CACHED = 256
@@ -24,7 +24,7 @@ class Snapshot:
     def __init__(
         self, code: Mapping[str, Any], packages: frozenset[str], known: "Snapshot | None" = None
     ) -> None:
-        self.reach: Reach = Reach(packages, None if known is None else known.reach)
+        self.reach: Reachable = Reachable(packages, None if known is None else known.reach)
         self.reach.follow(code.items())
         self.holders = [*self.reach.holders, *([] if known else holders.shared_generators())]
         self._readings = [r for f, r in self.reach.all_functions() if f.__name__ not in SETTING_UP]

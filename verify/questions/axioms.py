@@ -14,17 +14,17 @@ from clusterproof.algorithms.axioms.shape import Richness
 from clusterproof.algorithms.axioms.standard import determinism
 from clusterproof.reports.records import Result, Results
 from clusterproof.reports.records.violation import Domain, Form, Violation
-from clusterproof.verify.axioms.catalog import FUNCTIONS
+from clusterproof.verify.axioms.cell import AxiomsCell, axiom_of, reference
 from clusterproof.verify.axioms.data import read_data
 from clusterproof.verify.axioms.deciding import Search
+from clusterproof.verify.axioms.engines.symbolic.space import Escape
 from clusterproof.verify.axioms.outputs import NOISE
 from clusterproof.verify.axioms.probing import Probe, is_crash
-from clusterproof.verify.axioms.question import Question, axiom_of, reference
 from clusterproof.verify.axioms.richness import decide_richness
 from clusterproof.verify.axioms.subject import Misbehaved
-from clusterproof.verify.axioms.symbolic.space import Escape
+from clusterproof.verify.core.budget import DEFAULT_MEMORY, EXAMPLES, Limits, was_interrupted
+from clusterproof.verify.core.catalog import FUNCTIONS
 from clusterproof.verify.inputs.parameters import cells
-from clusterproof.verify.running.budget import DEFAULT_MEMORY, EXAMPLES, Limits, was_interrupted
 from clusterproof.verify.running.execution import Runner
 from clusterproof.verify.running.jobs import Job, Unsound, gather
 
@@ -64,7 +64,7 @@ def check_axioms(
     unless `jobs`, `scheduler` or `store` is given.
     """
     rows = read_data(data, id_column, columns)
-    question = Question(function, parameters, points, input, domain, oracle, examples, seed, rows)
+    question = AxiomsCell(function, parameters, points, input, domain, oracle, examples, seed, rows)
     runner = Runner(Limits(timeout, memory), jobs, scheduler, store)
     return answer(question, chosen(only), runner, runner)
 
@@ -81,7 +81,7 @@ def chosen(only: Any) -> list[Any] | None:
 
 
 def answer(
-    question: Question, only: Sequence[Any] | None, loader: Runner, runner: Runner
+    question: AxiomsCell, only: Sequence[Any] | None, loader: Runner, runner: Runner
 ) -> Results:
     """Find which axioms apply to each cell with `loader`, and then check them with `runner`."""
     questions = [_with_cell(question, cell) for cell in cells(question.parameters)]
@@ -100,7 +100,7 @@ def answer(
     return gather([*(runner.outcomes(jobs) if jobs and not interrupted else ()), *stuck])
 
 
-def plan(question: Question, only: Sequence[Any] | None) -> dict[str, str]:
+def plan(question: AxiomsCell, only: Sequence[Any] | None) -> dict[str, str]:
     """Load the function and try it. This gives the name of each axiom, by what loads it."""
     axioms = question.axioms(only)
     with question.guarded():
@@ -114,7 +114,7 @@ def plan(question: Question, only: Sequence[Any] | None) -> dict[str, str]:
     return {reference(axiom): axiom_of(axiom).name for axiom in axioms}
 
 
-def _with_cell(question: Question, cell: dict[str, Any]) -> Question:
+def _with_cell(question: AxiomsCell, cell: dict[str, Any]) -> AxiomsCell:
     """Only built-in functions take fractions, so others' parameters are shown as floats too."""
     name = FUNCTIONS.name(question.function)
     if name not in FUNCTIONS.homes and not name.startswith("clusterproof."):
@@ -122,11 +122,11 @@ def _with_cell(question: Question, cell: dict[str, Any]) -> Question:
     return with_fields(question, parameters=cell)
 
 
-def _loading(question: Question) -> Result:
+def _loading(question: AxiomsCell) -> Result:
     return question.placeholder("axioms").covering("its first calls")
 
 
-def decide(question: Question, thing: Any) -> Result:
+def decide(question: AxiomsCell, thing: Any) -> Result:
     """Check one axiom. For a function that is not pure, only a counterexample is an answer."""
     question, axiom = question.resumed(), axiom_of(thing)
     # With its seeds left open, an estimator is another function than the other axioms get.
@@ -140,7 +140,7 @@ def decide(question: Question, thing: Any) -> Result:
     return result
 
 
-def _searched(question: Question, axiom: Axiom | Richness, name: str) -> Result:
+def _searched(question: AxiomsCell, axiom: Axiom | Richness, name: str) -> Result:
     """A function that fails on some input leaves the axiom `unknown`."""
     probe = question.probe
     probe.left_out.clear()

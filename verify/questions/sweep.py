@@ -6,8 +6,8 @@ from typing import Any
 from msgspec.structs import replace
 
 from clusterproof.reports.records import Result, Results, overall
+from clusterproof.verify.core.results import undecided
 from clusterproof.verify.inputs.parameters import is_sweep, spelled
-from clusterproof.verify.running.jobs import undecided
 
 
 def combined(parts: Iterable[Result], scope: str) -> Result:

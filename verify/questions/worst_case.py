@@ -4,22 +4,15 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import Any, get_args
+from typing import Any
 
 from msgspec import structs
 
-from clusterproof.algorithms.errors import BadInput, whole
+from clusterproof.algorithms.errors import BadInput
 from clusterproof.algorithms.model import Invariant
 from clusterproof.reports.records import Result, Results
 from clusterproof.reports.records.run import Count
-from clusterproof.verify.inputs.classes import Family, families
-from clusterproof.verify.inputs.parameters import cells, is_sweep
-from clusterproof.verify.oracles.question import Question
-from clusterproof.verify.oracles.selection import ORACLES, consult
-from clusterproof.verify.oracles.shares import united
-from clusterproof.verify.oracles.tally import Enough, Stumble, Tally
-from clusterproof.verify.questions.sweep import as_one
-from clusterproof.verify.running.budget import (
+from clusterproof.verify.core.budget import (
     DEFAULT_MEMORY,
     EXAMPLES,
     Limits,
@@ -27,6 +20,14 @@ from clusterproof.verify.running.budget import (
     cut_short,
     publish,
 )
+from clusterproof.verify.game.cell import WorstCaseCell
+from clusterproof.verify.game.engines.candidates import LearnerFailed
+from clusterproof.verify.game.engines.selection import consult
+from clusterproof.verify.game.engines.shares import united
+from clusterproof.verify.game.engines.tally import BoundBroken, RunTally
+from clusterproof.verify.game.family import Family, families
+from clusterproof.verify.inputs.parameters import cells, is_sweep
+from clusterproof.verify.questions.sweep import as_one
 from clusterproof.verify.running.execution import Runner
 from clusterproof.verify.running.jobs import Job, gather
 
@@ -66,7 +67,7 @@ def worst_case(
     the search ends at the first instance that breaks the bound. It runs in this process, unless
     `jobs`, `scheduler` or `store` is given.
     """
-    question = Question(
+    question = WorstCaseCell(
         learner,
         Family(concept_class, parameters),
         user=user,
@@ -86,7 +87,7 @@ def worst_case(
     return as_one(results, {**parameters, **question.settings}, question.placeholder)
 
 
-def sweep(questions: Sequence[Question], against: str | None, runner: Runner) -> Results:
+def sweep(questions: Sequence[WorstCaseCell], against: str | None, runner: Runner) -> Results:
     """Answer the cells, each with the optimum beside it if that is asked for."""
     first = questions[0]
     own_jobs = list(map(_job, questions))
@@ -97,9 +98,9 @@ def sweep(questions: Sequence[Question], against: str | None, runner: Runner) ->
     if first.user_name != "paper" or first.count != "requests" or first.stop_early:
         raise BadInput("the optimum is for the paper's user, and counts all requests of every cell")
     # The solver is slow to import.
-    from clusterproof.verify.questions import optimal
+    from clusterproof.verify.game.optimal.search import OptimalCell
 
-    optima = (optimal.Question(question.family, question.max_clusters) for question in questions)
+    optima = (OptimalCell(question.family, question.max_clusters) for question in questions)
     rivals = [Job(partial(_optimum, cell), cell.placeholder) for cell in optima]
     pairs = zip(own_jobs, rivals, strict=True)
     outcomes = runner.outcomes([job for pair in pairs for job in pair])
@@ -123,31 +124,23 @@ def _optimum(question: Any) -> Result:
         return cut_short(question.placeholder, str(error), 0.0)
 
 
-def _job(question: Question) -> Job[Result]:
+def _job(question: WorstCaseCell) -> Job[Result]:
     def divide(shares: int) -> list[Job[Result]]:
         return [_job(replace(question, share=(i, shares))) for i in range(shares)]
 
-    exact = question.oracle in ("auto", "exhaustive") and question.adversary is None
+    exact = (
+        question.oracle in ("auto", "exhaustive", "split-rule", "restart-rule")
+        and question.adversary is None
+    )
     if not exact or question.stop_early or question.share[1] > 1:
         return Job(partial(decide, question), question.placeholder)
     return Job(partial(decide, question), question.placeholder, divide, partial(united, question))
 
 
 def cells_of(
-    question: Question, data: Any, id_column: str | None, columns: Sequence[str] | None
-) -> list[Question]:
+    question: WorstCaseCell, data: Any, id_column: str | None, columns: Sequence[str] | None
+) -> list[WorstCaseCell]:
     """Each cell of a question whose parameters and settings may hold ranges."""
-    if question.oracle not in ORACLES:
-        raise BadInput(f"the oracle must be one of {', '.join(ORACLES)}, not {question.oracle}")
-    if question.count not in get_args(Count):
-        raise BadInput(f"count must be one of {', '.join(get_args(Count))}, not {question.count}")
-    if question.max_clusters is not None:
-        whole("max-clusters", question.max_clusters)
-    if question.adversary is not None and question.oracle != "auto":
-        raise BadInput("an adversary takes the place of the oracle; give only one of the two")
-    sampling = whole("examples", question.examples), question.seed
-    if sampling != (EXAMPLES, 0) and question.oracle != "random":
-        raise BadInput("--examples and --seed apply only to --oracle random")
     source, parameters = question.family.source, question.family.parameters
     for name in parameters.keys() & question.settings.keys():
         if parameters[name] != question.settings[name] or is_sweep({name: parameters[name]}):
@@ -159,22 +152,22 @@ def cells_of(
     ]
 
 
-def decide(question: Question) -> Result:
+def decide(question: WorstCaseCell) -> Result:
     """Answer one cell."""
     return question.under_guard(_searched)
 
 
-def _searched(question: Question) -> Result:
+def _searched(question: WorstCaseCell) -> Result:
     _ = question.formula, question.players  # bad input shows at once, and loading is not timed
-    tally = Tally(question)
+    tally = RunTally(question)
     try:
         try:
             consult(tally)
-        except Enough:
+        except BoundBroken:
             return tally.conclusion(complete=False)
         return tally.conclusion(complete=True)
-    except Stumble as stumble:
-        return tally.refute(stumble.lead)
+    except LearnerFailed as failed:
+        return tally.refute_by(failed.candidate)
     except OutOfBudget:
-        publish(tally.so_far(witness=True))
+        publish(tally.so_far(replay=True))
         raise

@@ -3,9 +3,9 @@
 from clusterproof.algorithms import Instance, Partition
 from clusterproof.reports.records import Bound, InstanceRecord
 from clusterproof.reports.records.base import Parameters
-from clusterproof.verify.inputs.classes import Family, with_measures
+from clusterproof.verify.game.family import Family, with_measures
 from clusterproof.verify.inputs.parameters import restored
-from clusterproof.verify.recheck.findings import Wrong
+from clusterproof.verify.recheck.kernel import Wrong
 
 
 def confirm_bound(

@@ -7,9 +7,10 @@ from typing import Any
 
 from clusterproof.algorithms import BadInput, Instance
 from clusterproof.reports.records import InstanceRecord, Result
-from clusterproof.verify.inputs.classes import LISTED, Family
+from clusterproof.verify.game.family import LISTED, Family
 from clusterproof.verify.inputs.parameters import restored
-from clusterproof.verify.recheck.findings import Finding, Wrong
+from clusterproof.verify.recheck.findings import Finding
+from clusterproof.verify.recheck.kernel import Wrong
 
 _MOST_INSTANCES = 1000
 _MOST_TARGETS = 100_000

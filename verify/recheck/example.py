@@ -3,9 +3,14 @@
 from collections.abc import Iterator
 
 from clusterproof.reports.records import Example, Result
+from clusterproof.verify.core.budget import Limits, Stopped, within
 from clusterproof.verify.inputs.code import blamed
 from clusterproof.verify.inputs.parameters import restored
-from clusterproof.verify.recheck.findings import Code, Finding, Wrong
+from clusterproof.verify.recheck.findings import Code, Finding
+from clusterproof.verify.recheck.kernel import Wrong
+
+_NO_SEARCH = Limits(timeout=1e-12)
+"""Every engine watches the time, so with none a predicate cannot turn to one."""
 
 
 def recheck(result: Result, example: Example, code: Code) -> Iterator[Finding]:
@@ -16,8 +21,11 @@ def recheck(result: Result, example: Example, code: Code) -> Iterator[Finding]:
         return
     name = example.predicate.rpartition(":")[2]
     predicate = code.resolve(example.predicate)
-    with blamed(name):
-        holds = bool(predicate(**restored(example.parts)))
+    try:
+        holds = within(_NO_SEARCH, blamed(name)(lambda: bool(predicate(**restored(example.parts)))))
+    except Stopped:
+        yield Finding("not certified", f"the example, since {name} rests on a search")
+        return
     if holds != example.holds:
         raise Wrong(f"{name} is {holds} on the stored example")
     yield Finding("confirmed", f"{name} is {holds} on the stored example")

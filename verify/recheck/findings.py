@@ -8,9 +8,10 @@ from pathlib import Path, PurePath
 from typing import Any, Literal
 
 from clusterproof.reports.files import unescaped
-from clusterproof.verify.catalog import Catalog
+from clusterproof.verify.core.catalog import Catalog
 from clusterproof.verify.inputs.code import load, name_of
 from clusterproof.verify.inputs.places import shown
+from clusterproof.verify.recheck.kernel import Wrong
 
 _CLAIMS_OWN = re.compile(r"clusterproof\.verify\.claims\.statements\.\w+:\w+")
 
@@ -22,10 +23,6 @@ Status = Literal["confirmed", "failed", "not run", "not certified"]
 class Finding:
     status: Status
     detail: str
-
-
-class Wrong(Exception):
-    """Stored evidence does not hold."""
 
 
 class NotAllowed(Exception):

@@ -7,7 +7,8 @@ from typing import Any
 from clusterproof.reports.records import Result
 from clusterproof.reports.records.proof import Proof
 from clusterproof.verify.proofs.theorems import THEOREMS
-from clusterproof.verify.recheck.findings import Code, Finding, Wrong
+from clusterproof.verify.recheck.findings import Code, Finding
+from clusterproof.verify.recheck.kernel import Wrong
 
 MILLISECONDS = 60_000
 """The most time for one obligation."""

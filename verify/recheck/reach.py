@@ -10,7 +10,8 @@ from clusterproof.reports.records.violation import Reach
 from clusterproof.verify.axioms.domains import coincide, in_domain
 from clusterproof.verify.axioms.subject import Misbehaved
 from clusterproof.verify.axioms.trials import MOST_RICH
-from clusterproof.verify.recheck.findings import Code, Finding, Wrong
+from clusterproof.verify.recheck.findings import Code, Finding
+from clusterproof.verify.recheck.kernel import Wrong
 from clusterproof.verify.recheck.violation import stored_axiom, stored_input, stored_subject
 
 

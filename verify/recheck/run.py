@@ -5,28 +5,31 @@ from functools import partial
 
 from msgspec.structs import replace
 
-from clusterproof.algorithms import Partition
-from clusterproof.algorithms.model import User
-from clusterproof.algorithms.partitions import canonical, is_partition
+from clusterproof.algorithms.partitions import canonical
 from clusterproof.reports.records import Result, Run
-from clusterproof.verify.catalog import CLASSES, LEARNERS, USERS
+from clusterproof.verify.core.budget import tick
+from clusterproof.verify.core.catalog import CLASSES, LEARNERS, USERS
+from clusterproof.verify.game.family import Family, rebuild
+from clusterproof.verify.game.guarding import code_of, watched, with_guard
+from clusterproof.verify.game.players import build_user, players
 from clusterproof.verify.inputs.class_file import is_class_file
-from clusterproof.verify.inputs.classes import Family, rebuild
 from clusterproof.verify.inputs.parameters import plain, restored
-from clusterproof.verify.inputs.players import build_user, players
 from clusterproof.verify.purity.guard import Guard
 from clusterproof.verify.recheck.bounds import confirm_bound
+from clusterproof.verify.recheck.callables import learner_of, user_of
 from clusterproof.verify.recheck.counts import confirm_counts
-from clusterproof.verify.recheck.findings import Code, Finding, Wrong
-from clusterproof.verify.recheck.replay import (
-    Game,
-    IllegalRequest,
-    play,
-    request_of,
-    require_legal,
-    scripted,
+from clusterproof.verify.recheck.findings import Code, Finding
+from clusterproof.verify.recheck.kernel import Wrong
+from clusterproof.verify.recheck.kernel.runs import (
+    Clusters,
+    Learner,
+    OtherUser,
+    PapersUser,
+    Request,
+    Rules,
+    is_partition,
+    replay,
 )
-from clusterproof.verify.recheck.watched import code_of, watched, with_guard
 
 
 def recheck(result: Result, run: Run, code: Code) -> Iterator[Finding]:
@@ -36,7 +39,7 @@ def recheck(result: Result, run: Run, code: Code) -> Iterator[Finding]:
     _match_result(result, run)
     user = code.resolve(run.user, USERS)
     if all(step.proposal is not None for step in run.steps) or run.user == "paper":
-        _check_requests(run, target, build_user(user, settings)[0])
+        _check_requests(run, user_of(build_user(user, settings)[0], target))
         yield Finding("confirmed", f"each of the {len(run.steps)} stored requests is legal")
 
     record = run.instance
@@ -51,15 +54,16 @@ def recheck(result: Result, run: Run, code: Code) -> Iterator[Finding]:
     named = run.learner if is_class_file(run.learner) else code.resolve(run.learner, LEARNERS)
     invariant = None if run.invariant is None else code.resolve(run.invariant)
 
-    def replay(guard: Guard | None) -> None:
-        learner, built_user, held = watched(
-            guard, partial(players, named, user, settings), invariant, instance
+    def played(guard: Guard | None) -> None:
+        build = partial(players, named, user, settings)
+        learner, interaction, held = watched(guard, build, invariant, instance)
+        rules = Rules(
+            target, user_of(interaction, target), run.max_clusters, interaction.must_cover
         )
-        game = Game(learner, instance, built_user, run.count, run.max_clusters, held, guard)
-        _replay(game, run, target)
+        _replay(run, learner_of(learner, interaction, held, instance, target), rules)
 
     family = Family(record.source if record.source in CLASSES.homes else instance)
-    with_guard(code_of(family, named, user, invariant), family, replay, settings)
+    with_guard(code_of(family, named, user, invariant), family, played, settings)
     if run.failure is not None:
         yield Finding("confirmed", f"refuted: on this run of {run.learner}, {run.failure.message}")
         return
@@ -115,31 +119,30 @@ def _match_result(result: Result, run: Run) -> None:
             raise Wrong(f"the {name} is given as {figure}, but the run takes {run.cost}")
 
 
-def _check_requests(run: Run, target: Partition, user: User) -> None:
+def _check_requests(run: Run, user: PapersUser | OtherUser) -> None:
     """What a referee could check by hand, with no learner."""
     for number, step in enumerate(run.steps, 1):
         if step.proposal is None:
             step = replace(step, proposal=step.clusters, positions=list(range(len(step.clusters))))
         proposal = tuple(map(tuple, step.proposal or ()))
-        try:
-            require_legal(request_of(step), proposal, target, user)
-        except IllegalRequest:
-            raise Wrong(f"request {number} is not legal") from None
+        if not user.allows(Request(step.request, tuple(step.positions)), proposal):
+            raise Wrong(f"request {number} is not legal")
         if plain([proposal[i] for i in step.positions]) != step.clusters:
             raise Wrong(f"request {number} names other clusters than its positions hold")
 
 
-def _replay(game: Game, run: Run, target: Partition) -> None:
-    try:
-        trace = play(game, target, scripted(map(request_of, run.steps)))
-    except IllegalRequest:
-        raise Wrong("a stored request is not legal on the learner's real proposal") from None
-    for number, (stored, real) in enumerate(zip(run.steps, trace.steps, strict=False), 1):
-        if stored.clusters != real.clusters or stored.proposal not in (None, real.proposal):
+def _replay(run: Run, learner: Learner, rules: Rules) -> None:
+    def compare(number: int, proposal: Clusters) -> None:
+        tick()
+        step = run.steps[number - 1]
+        named = [list(proposal[i]) for i in step.positions]
+        if step.clusters != named or (step.proposal and step.proposal != plain(proposal)):
             raise Wrong(f"the learner makes another proposal before request {number}")
-    stored_failure, real_failure = (f and f.kind for f in (run.failure, trace.failure))
-    if stored_failure != real_failure or len(trace.steps) != len(run.steps):
-        happened = trace.failure.message if trace.failure else "the learner does not fail"
-        raise Wrong(f"the run ends differently: {happened}")
-    if run.final is not None and run.final != plain(trace.final):
+
+    requests = [Request(step.request, tuple(step.positions)) for step in run.steps]
+    ending = replay(learner, rules, requests, compare)
+    if ending.failure != (run.failure and run.failure.kind):
+        happened = f"fails ({ending.failure})" if ending.failure else "does not fail"
+        raise Wrong(f"the run ends differently: the learner {happened}")
+    if run.failure is None and run.final not in (None, ending.accepted):
         raise Wrong("the learner does not end at the stored clustering")

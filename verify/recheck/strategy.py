@@ -1,25 +1,24 @@
 """Confirming a strategy against every legal request. It certifies "at most", never "at least"."""
 
-from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from itertools import combinations, islice
+from itertools import islice
 from typing import Any
 
-from clusterproof.algorithms import BadInput, Merge, Proposal, Request, Split
-from clusterproof.algorithms.partitions import bits, is_partition
-from clusterproof.algorithms.version_space import Purity
+from clusterproof.algorithms import BadInput, Partition
 from clusterproof.reports.records import InstanceRecord, Result
-from clusterproof.reports.records.strategy import Node, Strategy
+from clusterproof.reports.records.strategy import Strategy
 from clusterproof.reports.wording import counted
-from clusterproof.verify.catalog import CLASSES
-from clusterproof.verify.inputs.classes import Family, rebuild
-from clusterproof.verify.inputs.listing import purity_of
+from clusterproof.verify.core.budget import tick
+from clusterproof.verify.core.catalog import CLASSES
+from clusterproof.verify.game.family import Family, rebuild
+from clusterproof.verify.game.listing import targets_of
 from clusterproof.verify.inputs.parameters import restored
-from clusterproof.verify.inputs.strategies import follower
 from clusterproof.verify.recheck.bounds import confirm_bound
-from clusterproof.verify.recheck.findings import Code, Finding, Wrong
-from clusterproof.verify.running.budget import tick
+from clusterproof.verify.recheck.findings import Code, Finding
+from clusterproof.verify.recheck.kernel import Wrong
+from clusterproof.verify.recheck.kernel.runs import Request
+from clusterproof.verify.recheck.kernel.strategy import Position, longest_play
 
 
 def recheck(result: Result, strategy: Strategy, code: Code) -> Iterator[Finding]:
@@ -28,8 +27,8 @@ def recheck(result: Result, strategy: Strategy, code: Code) -> Iterator[Finding]
         raise Wrong("the strategy is for other parameters than the result")
     source = None if record.targets is not None else code.resolve(record.source, CLASSES)
     instance = rebuild(record, source)
-    purity = purity_of(instance)
-    most, size = longest_play(strategy, purity), len(purity.targets)
+    targets = targets_of(instance)
+    most, size = most_requests(strategy, targets), len(targets)
     # A class of many instances keeps the strategy of only one.
     alone = source is None or not _has_others(record, source)
     if alone and (result.cases not in (None, size) or (result.lower or 0) > most):
@@ -75,62 +74,14 @@ def _has_others(record: InstanceRecord, source: Any) -> bool:
     return False
 
 
-def longest_play(strategy: Strategy, purity: Purity) -> int:
-    """The most requests over every target and every legal request. Raises `Wrong` at any flaw.
-
-    A partition that allows no request is the target, so a run that ends is correct.
-    """
-    learner, nodes = follower(strategy), strategy.nodes
-    for number, proposal in enumerate(learner.proposals):
-        if not all(proposal) or not is_partition(proposal, len(purity.labels)):
-            raise Wrong(f"node {number} does not propose a partition of the points")
-        if strategy.max_clusters is not None and len(proposal) > strategy.max_clusters:
-            raise Wrong(f"node {number} proposes more than {strategy.max_clusters} clusters")
-    # For each node, the targets under which so many requests can lead to it.
-    layer, requests = {0: purity.everything}, 0
-    reached, allowed = [0] * len(nodes), dict[int, list[tuple[Request, int]]]()
-    while True:
-        following: defaultdict[int, int] = defaultdict(int)
-        for number, space in layer.items():
-            tick()
-            reached[number] |= space
-            if number not in allowed:
-                allowed[number] = _allowed(learner.proposals[number], purity)
-            for request, targets in allowed[number]:
-                if left := space & targets:
-                    try:
-                        following[learner.update(number, request)] |= left
-                    except LookupError as error:
-                        raise Wrong(str(error)) from None
-        if not following:
-            break
-        layer, requests = following, requests + 1
-        if requests >= len(nodes):
-            raise Wrong("the strategy can be made to loop")
-    for number, node in enumerate(nodes):
-        if not reached[number] or not _as_stored(node, reached[number], allowed[number]):
-            raise Wrong(f"node {number} is not reached by the targets and requests that it lists")
-    return requests
-
-
-def _allowed(proposal: Proposal, purity: Purity) -> list[tuple[Request, int]]:
-    """Each request and the targets that allow it. Two pure clusters merge if their first points
-    are together."""
-    pure = [purity[bits(cluster)] for cluster in proposal]
-    spaces: list[tuple[Request, int]] = [
-        (Split(i), purity.everything ^ space) for i, space in enumerate(pure)
-    ]
-    for (i, a), (j, b) in combinations(enumerate(proposal), 2):
-        spaces.append((Merge(i, j), pure[i] & pure[j] & purity[1 << a[0] | 1 << b[0]]))
-    return [(request, space) for request, space in spaces if space]
-
-
-def _as_stored(node: Node, space: int, allowed: list[tuple[Request, int]]) -> bool:
-    """Whether the counts that a report would draw are the true ones."""
-    stored = [(r.request == "merge", tuple(r.positions), r.targets) for r in node.replies]
-    real = [
-        (isinstance(request, Merge), request.positions, left.bit_count())
-        for request, targets in allowed
-        if (left := space & targets)
-    ]
-    return node.targets == space.bit_count() and sorted(stored) == sorted(real)
+def most_requests(strategy: Strategy, targets: Sequence[Partition]) -> int:
+    """The most that the strategy takes, by the kernel. It raises `Wrong` at any flaw."""
+    positions: list[Position] = []
+    for node in strategy.nodes:
+        replies = {
+            Request(r.request, tuple(r.positions)): (r.targets, r.next) for r in node.replies
+        }
+        if len(replies) < len(node.replies):
+            raise Wrong(f"node {len(positions)} lists a request twice")
+        positions.append(Position(node.proposal, node.targets, replies))
+    return longest_play(positions, targets, strategy.max_clusters, tick)

@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 
 from clusterproof.reports.records import Result, Verdict, overall
-from clusterproof.verify.recheck.findings import Finding, Wrong
+from clusterproof.verify.recheck.findings import Finding
+from clusterproof.verify.recheck.kernel import Wrong
 
 
 def recheck(whole: Result) -> Iterator[Finding]:

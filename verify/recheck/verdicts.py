@@ -2,11 +2,13 @@
 
 from clusterproof.reports.records import Result, Run
 from clusterproof.reports.records.violation import Reach
-from clusterproof.verify.recheck.findings import Wrong
+from clusterproof.verify.core.oracles import AXIOM_ORACLES, WORST_CASE_ORACLES
+from clusterproof.verify.recheck.kernel import Wrong
 
-_SAMPLING = {"adversary", "random", "sampling"}
-_SEARCHING_RUNS = {"exhaustive", "restart-rule", "smt", "split-rule"}
-_EXACT = {*_SEARCHING_RUNS, "construction", "enumeration", "optimal", "symbolic"}
+_ORACLES = {**WORST_CASE_ORACLES.by_name, **AXIOM_ORACLES.by_name}
+_SAMPLING = {name for name, oracle in _ORACLES.items() if not oracle.exact}
+_EXACT = (_ORACLES.keys() - _SAMPLING) | {"construction", "enumeration", "optimal"}
+_SEARCHING_RUNS = _EXACT & WORST_CASE_ORACLES.by_name.keys()
 
 
 def confirm_verdict(result: Result) -> None:

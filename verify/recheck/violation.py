@@ -11,14 +11,14 @@ from clusterproof.algorithms.axioms.standard import determinism
 from clusterproof.algorithms.partitions import canonical
 from clusterproof.reports.records import Result
 from clusterproof.reports.records.violation import Form, FunctionRecord, Rows, Violation
-from clusterproof.verify.axioms.catalog import AXIOMS, FUNCTIONS
 from clusterproof.verify.axioms.domains import Array, coincide, flaw
 from clusterproof.verify.axioms.subject import Misbehaved, Subject
 from clusterproof.verify.axioms.trials import Trial, replayed
 from clusterproof.verify.axioms.witnesses import factor_of, needs_ties
-from clusterproof.verify.catalog import Catalog
+from clusterproof.verify.core.catalog import AXIOMS, FUNCTIONS, Catalog
 from clusterproof.verify.inputs.parameters import restored
-from clusterproof.verify.recheck.findings import Code, Finding, NotAllowed, Wrong
+from clusterproof.verify.recheck.findings import Code, Finding, NotAllowed
+from clusterproof.verify.recheck.kernel import Wrong
 
 
 def recheck(result: Result, witness: Violation, code: Code) -> Iterator[Finding]:

@@ -13,9 +13,9 @@ from warnings import catch_warnings, simplefilter
 
 from clusterproof.algorithms import BadInput
 from clusterproof.reports.records import Result
+from clusterproof.verify.core.budget import cut_short
 from clusterproof.verify.inputs.code import describe
 from clusterproof.verify.inputs.places import SHIPPED, under
-from clusterproof.verify.running.budget import cut_short
 from clusterproof.verify.running.jobs import Parcel
 from clusterproof.verify.running.provenance import Manifest, product_digest
 from clusterproof.verify.running.shipping import search_path

@@ -10,8 +10,8 @@ from typing import Any
 
 from clusterproof.algorithms.errors import BadInput, whole
 from clusterproof.reports.records import Result, Results
+from clusterproof.verify.core.budget import INTERRUPTED, Limits, cut_short, was_cut_short
 from clusterproof.verify.running import dask, store
-from clusterproof.verify.running.budget import INTERRUPTED, Limits, cut_short, was_cut_short
 from clusterproof.verify.running.jobs import Answer, Job, Outcome, Parcel, gather, run_here
 from clusterproof.verify.running.provenance import Manifest
 from clusterproof.verify.running.shipping import files_for, pack

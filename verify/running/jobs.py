@@ -2,13 +2,12 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any, Generic, TypeVar
+from typing import Generic, TypeVar
 
 from clusterproof.algorithms import BadInput, Impossible
 from clusterproof.algorithms.errors import PastLimit
 from clusterproof.reports.records import Result, Results
-from clusterproof.reports.records.question import Question
-from clusterproof.verify.running.budget import (
+from clusterproof.verify.core.budget import (
     INTERRUPTED,
     Limits,
     attempt,
@@ -73,17 +72,6 @@ class Parcel:
     placeholder: Result
     whole: bool = True
     """False for a share, whose result says nothing of its cell until it is united."""
-
-
-def undecided(id: str, scope: str, **fields: Any) -> Result:
-    """A result that claims nothing yet. `msgspec.structs.replace` makes the others from it."""
-    defaults: dict[str, Any] = {"oracle": "none", "parameters": {}, "seconds": 0.0}
-    return Result(id=id, verdict="unknown", scope=scope, **defaults | fields)
-
-
-def unanswered(id: str, question: Question, **fields: Any) -> Result:
-    """The same, for a question that can be put as a record."""
-    return undecided(id, f"{question}.", question=question, parameters=question.values, **fields)
 
 
 def run_here(jobs: Iterable[Job[Answer]], limits: Limits) -> Iterator[Answer | Outcome]:

@@ -18,7 +18,7 @@ import psutil
 
 from clusterproof.algorithms import BadInput
 from clusterproof.reports.records import Result
-from clusterproof.verify.running.budget import INTERRUPTED, MEGABYTE, Limits, cut_short
+from clusterproof.verify.core.budget import INTERRUPTED, MEGABYTE, Limits, cut_short
 from clusterproof.verify.running.jobs import Parcel
 from clusterproof.verify.running.provenance import Manifest
 from clusterproof.verify.running.watchdog import kill_tree

@@ -7,7 +7,7 @@ from clusterproof import verify
 from clusterproof.algorithms import BadInput
 from clusterproof.reports.records import Result, Results
 from clusterproof.reports.records.result import PRECEDENCE
-from clusterproof.verify.running.budget import was_interrupted
+from clusterproof.verify.core.budget import was_interrupted
 from clusterproof.verify.testing.failures import Refuted, Undecided, told
 
 Success = Literal["tested", "verified", "proved"]

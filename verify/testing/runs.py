@@ -8,12 +8,12 @@ from clusterproof.algorithms import Instance, Partition, Request, Transition
 from clusterproof.algorithms.targets import Pick
 from clusterproof.reports.records import InstanceRecord, Run
 from clusterproof.reports.terminal.results import as_text
-from clusterproof.verify.inputs.classes import LISTED
+from clusterproof.verify.core.budget import OutOfBudget
+from clusterproof.verify.game.cell import WorstCaseCell
+from clusterproof.verify.game.engines.random_runs import random_run
+from clusterproof.verify.game.family import LISTED
+from clusterproof.verify.game.replay import Trace
 from clusterproof.verify.inputs.parameters import plain
-from clusterproof.verify.oracles.question import Question
-from clusterproof.verify.oracles.sampling import random_run
-from clusterproof.verify.recheck.replay import Trace
-from clusterproof.verify.running.budget import OutOfBudget
 from clusterproof.verify.testing.assertions import assert_holds
 from clusterproof.verify.testing.failures import Undecided
 
@@ -21,13 +21,13 @@ from clusterproof.verify.testing.failures import Undecided
 class LegalRun:
     """A learner's run to its target. It prints as a table that can be checked by hand."""
 
-    def __init__(self, question: Question, target: Partition, pick: Pick) -> None:
+    def __init__(self, question: WorstCaseCell, target: Partition, pick: Pick) -> None:
         __tracebackhide__ = True
         self.instance: Instance = question.family.source
         self.target = target
         self.transitions: list[Transition] = []
 
-        def played(guarded: Question) -> Trace:
+        def played(guarded: WorstCaseCell) -> Trace:
             match = with_fields(guarded.match(self.instance), invariant=self._note)
             return random_run(match, target, pick)
 

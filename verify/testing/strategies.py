@@ -17,12 +17,12 @@ from clusterproof.algorithms.classes.cube import EveryDataSet
 from clusterproof.algorithms.errors import PastLimit, whole
 from clusterproof.algorithms.partitions import from_labels
 from clusterproof.algorithms.targets import Pick
-from clusterproof.verify.axioms import strategies as inputs
+from clusterproof.verify.axioms import draws as inputs
 from clusterproof.verify.axioms.domains import Array, flaw
 from clusterproof.verify.axioms.outputs import NotAClustering, partition_of
-from clusterproof.verify.inputs.classes import Family, families
-from clusterproof.verify.oracles.question import Question
-from clusterproof.verify.oracles.sampling import MOST_INSTANCES
+from clusterproof.verify.game.cell import WorstCaseCell
+from clusterproof.verify.game.engines.random_runs import MOST_INSTANCES
+from clusterproof.verify.game.family import Family, families
 from clusterproof.verify.testing.runs import LegalRun
 
 __all__ = [
@@ -154,7 +154,7 @@ def legal_runs(
     @st.composite
     def run(draw: st.DrawFn) -> LegalRun:
         drawn, pick = draw(source), _picker(draw)
-        question = Question(learner, Family(drawn), user=user, settings=set or {})
+        question = WorstCaseCell(learner, Family(drawn), user=user, settings=set or {})
         return LegalRun(question, drawn.targets.draw(pick), pick)
 
     return run()

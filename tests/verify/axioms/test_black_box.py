@@ -11,7 +11,7 @@ from clusterproof.algorithms import BadInput
 from clusterproof.algorithms.axioms.standard import consistency
 from clusterproof.algorithms.partitions import canonical, from_labels
 from clusterproof.verify import check_axioms
-from clusterproof.verify.axioms.question import Question
+from clusterproof.verify.axioms.cell import AxiomsCell
 from clusterproof.verify.axioms.sampling import Sampler
 from tests.verify.axioms import clusterers
 from tests.verify.axioms.test_symbolic import one
@@ -139,7 +139,7 @@ def test_theorem_3_1_refutes_what_sampling_misses(monkeypatch):
     def relative(d):
         return [0, 0 if float(d[0][1]) <= d.max() / 2 else 1, *range(2, len(d))]
 
-    sampler = Question(relative, points=3).sampler(Question(relative).probe)
+    sampler = AxiomsCell(relative, points=3).sampler(AxiomsCell(relative).probe)
     assert all(outcome.broken for outcome in sampler.nested(consistency, 3))
     monkeypatch.setattr(Sampler, "outcomes", lambda *_: iter(()))
     result = one(relative, "consistency", points=3)

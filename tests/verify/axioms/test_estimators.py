@@ -17,7 +17,7 @@ from clusterproof.algorithms import BadInput
 from clusterproof.algorithms.axioms.standard import consistency
 from clusterproof.reports.changes import pasted_test
 from clusterproof.verify import check_axioms
-from clusterproof.verify.axioms.strategies import symmetric
+from clusterproof.verify.axioms.draws import symmetric
 from clusterproof.verify.axioms.subject import Subject
 from clusterproof.verify.axioms.trials import judge, staying
 from clusterproof.verify.axioms.witnesses import needs_ties

@@ -14,12 +14,12 @@ from hypothesis import strategies as st
 from clusterproof.algorithms import Axiom, argmin, greatest, least
 from clusterproof.algorithms.partitions import all_partitions, from_labels, labels_of
 from clusterproof.verify import check_axioms
+from clusterproof.verify.axioms.cell import AxiomsCell
 from clusterproof.verify.axioms.domains import in_domain
-from clusterproof.verify.axioms.question import Question
-from clusterproof.verify.axioms.strategies import distances, symmetric
-from clusterproof.verify.axioms.symbolic import paths
-from clusterproof.verify.axioms.symbolic.everywhere import for_all_distances
-from clusterproof.verify.solver import GaveUp, Solver
+from clusterproof.verify.axioms.draws import distances, symmetric
+from clusterproof.verify.axioms.engines.symbolic import paths
+from clusterproof.verify.claims.all_distances import for_all_distances
+from clusterproof.verify.core.solver import GaveUp, Solver
 from tests.verify.axioms import clusterers
 
 BUILT_INS = [
@@ -72,7 +72,7 @@ def test_implications_among_axioms(index):
 
 @cache
 def explored(index):
-    question = Question(*BUILT_INS[index])
+    question = AxiomsCell(*BUILT_INS[index])
     return question, question.symbolic.behaviour(4)
 
 

@@ -8,10 +8,10 @@ from sklearn.cluster import DBSCAN, HDBSCAN, KMeans
 
 from clusterproof.algorithms import Axiom
 from clusterproof.algorithms.axioms.standard import consistency
+from clusterproof.verify.axioms.cell import AxiomsCell
 from clusterproof.verify.axioms.coverage import sizes_in_words
 from clusterproof.verify.axioms.disputes import follow_up
-from clusterproof.verify.axioms.question import Question
-from clusterproof.verify.axioms.strategies import symmetric
+from clusterproof.verify.axioms.draws import symmetric
 from tests.verify.axioms.clusterers import kruskal
 from tests.verify.axioms.test_black_box import assert_real
 from tests.verify.axioms.test_symbolic import on_symbols, one
@@ -25,14 +25,14 @@ def test_default_parameters_get_enough_points_to_show_the_row_order(estimator):
 
 
 def test_default_sizes_go_past_the_first_two_clusters():
-    assert Question(DBSCAN).sizes == list(range(2, 13))
-    assert Question(DBSCAN, {"min_samples": 12}).sizes == [*range(2, 9), *range(22, 27)]
-    assert Question(kruskal, {"k": 2}).sizes == [2, 3, 4]
+    assert AxiomsCell(DBSCAN).sizes == list(range(2, 13))
+    assert AxiomsCell(DBSCAN, {"min_samples": 12}).sizes == [*range(2, 9), *range(22, 27)]
+    assert AxiomsCell(kruskal, {"k": 2}).sizes == [2, 3, 4]
 
 
 def test_richness_stays_small():
-    assert Question(DBSCAN).richness_size == 8
-    assert Question(KMeans).richness_size == 9
+    assert AxiomsCell(DBSCAN).richness_size == 8
+    assert AxiomsCell(KMeans).richness_size == 9
 
 
 @pytest.mark.parametrize(
@@ -112,7 +112,7 @@ def test_a_disputed_input_may_be_where_the_change_ends():
     def function(d):
         return [0, 0] if d[0][1] == 77 else [0, 1]
 
-    question = Question(function, points=2)
+    question = AxiomsCell(function, points=2)
     outcomes = follow_up(question.sampler(question.probe), consistency, [symmetric(2, [77])], 2)
     assert any(o.broken and o.trial.after[0, 1] == 77 for o in outcomes)
 

@@ -8,8 +8,8 @@ from msgspec.structs import replace
 from clusterproof.reports.records import Results
 from clusterproof.verify import worst_case
 from clusterproof.verify.claims.shape import exactly
+from clusterproof.verify.core.results import undecided
 from clusterproof.verify.questions.sweep import combined
-from clusterproof.verify.running.jobs import undecided
 
 WEAKEST_FIRST = {"refuted": 1, "unknown": 3, "tested": 0, "verified": 0, "proved": 0}
 

@@ -7,8 +7,8 @@ import pytest
 
 from clusterproof.algorithms import BadInput
 from clusterproof.algorithms.errors import PastLimit
+from clusterproof.verify.game.family import families
 from clusterproof.verify.inputs.class_file import read_class_file
-from clusterproof.verify.inputs.classes import families
 from clusterproof.verify.inputs.table import Limit, read_table
 
 ROWS = ((1, 0, 0), (0, 1, 0), (0, 1, 1), (1, 0, 0))

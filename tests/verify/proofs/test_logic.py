@@ -6,6 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from clusterproof.verify.core.solver import Session
 from clusterproof.verify.proofs.harness import Symbols, Values
 from clusterproof.verify.proofs.logic import (
     both,
@@ -18,7 +19,6 @@ from clusterproof.verify.proofs.logic import (
     script,
     some,
 )
-from clusterproof.verify.solver import Session
 
 FORMULAS = [
     lambda n, f: every(n, lambda i: some(n, lambda j: f(j) > f(i) - 1 + i)),

@@ -9,22 +9,23 @@ from clusterproof.algorithms.classes.intervals import intervals
 from clusterproof.algorithms.learners import disjunctions as learners
 from clusterproof.algorithms.learners.intervals import cluster_intervals
 from clusterproof.lowerbounds import nesting
-from clusterproof.verify import check_claims, solver, worst_case
-from clusterproof.verify.proofs import alpha, proving
-from clusterproof.verify.proofs.bucket import THEOREM_4, WithBucket
-from clusterproof.verify.proofs.disjoint import THEOREM_3, Disjoint
-from clusterproof.verify.proofs.disjunctions import THEOREM_2, Overlapping
+from clusterproof.verify import check_claims, worst_case
+from clusterproof.verify.core import solver
+from clusterproof.verify.proofs import proving
 from clusterproof.verify.proofs.harness import Lemma, Obligation, Symbols, Untied
-from clusterproof.verify.proofs.intervals import THEOREM_1, ClusterIntervals
-from clusterproof.verify.proofs.kleinberg import THEOREM_3_1
 from clusterproof.verify.proofs.proving import prove
-from clusterproof.verify.proofs.theorems import THEOREMS
+from clusterproof.verify.proofs.theorems import THEOREMS, alpha
+from clusterproof.verify.proofs.theorems.bucket import THEOREM_4, WithBucket
+from clusterproof.verify.proofs.theorems.disjoint import THEOREM_3, DisjointMachine
+from clusterproof.verify.proofs.theorems.disjunctions import THEOREM_2, OverlappingMachine
+from clusterproof.verify.proofs.theorems.intervals import THEOREM_1, ClusterIntervals
+from clusterproof.verify.proofs.theorems.kleinberg import THEOREM_3_1
 from clusterproof.verify.proofs.tie import follow
 
 MACHINES = {
     ClusterIntervals: THEOREM_1,
-    Overlapping: THEOREM_2,
-    Disjoint: THEOREM_3,
+    OverlappingMachine: THEOREM_2,
+    DisjointMachine: THEOREM_3,
     WithBucket: THEOREM_4,
 }
 
@@ -59,7 +60,7 @@ def test_no_obligation_fails_when_small_until_the_bound_is_tightened(machine):
 
     theorem = MACHINES[machine]
     assert not fails_when_small(theorem.argument, theorem)
-    if machine is not Disjoint:  # its ranking has room to spare
+    if machine is not DisjointMachine:  # its ranking has room to spare
         small = [{**given, "size": given["k"]} for given in theorem.small]
         assert fails_when_small(lambda new: Tighter(new).argument(), replace(theorem, small=small))
 
@@ -78,7 +79,7 @@ def test_a_proof_of_nothing_is_no_proof():
 
 
 def test_contradictory_premises_are_noticed():
-    class Absurd(Overlapping):
+    class Absurd(OverlappingMachine):
         def premises(self):
             return {**super().premises(), "nonsense": self.label(0) < self.label(0)}
 
@@ -91,7 +92,7 @@ def test_contradictory_premises_are_noticed():
 
 
 def test_an_idle_premise_is_noticed():
-    class Idle(Overlapping):
+    class Idle(OverlappingMachine):
         def premises(self):
             return {**super().premises(), "it is idle": self.new.constant("idle") > 0}
 
@@ -175,7 +176,7 @@ def failing(machine):
 
 
 def test_a_ranking_that_stands_still_proves_no_bound():
-    class Still(Overlapping):
+    class Still(OverlappingMachine):
         def rank(self, state):
             return self.bound()
 
@@ -183,7 +184,7 @@ def test_a_ranking_that_stands_still_proves_no_bound():
 
 
 def test_an_invariant_that_holds_only_at_the_start_is_not_inductive():
-    class Hopeful(Overlapping):
+    class Hopeful(OverlappingMachine):
         def invariant(self, state):
             return {**super().invariant(state), "no cluster goes": state.size == self.n}
 

@@ -13,7 +13,7 @@ from clusterproof.verify.proofs.harness import Obligation
 from clusterproof.verify.proofs.proving import prove
 from clusterproof.verify.proofs.theorems import THEOREMS
 from clusterproof.verify.recheck import proof
-from clusterproof.verify.recheck.saved import exit_code, recheck
+from clusterproof.verify.recheck.results import exit_code, recheck
 
 ID = "generic/alpha-inequality"
 
@@ -100,8 +100,8 @@ def test_cvc5_catches_an_obligation_that_z3_let_through(saved, monkeypatch):
 
 def test_rechecking_a_proof_loads_neither_z3_nor_an_oracle(saved):
     code = (
-        "import sys, pathlib; from clusterproof.verify.recheck.saved import recheck;"
+        "import sys, pathlib; from clusterproof.verify.recheck.results import recheck;"
         "recheck(pathlib.Path(sys.argv[1]));"
-        "assert not [name for name in sys.modules if name == 'z3' or 'verify.oracles' in name]"
+        "assert not [name for name in sys.modules if name == 'z3' or 'verify.game.engines' in name]"
     )
     subprocess.run([sys.executable, "-c", code, saved], check=True, timeout=120)

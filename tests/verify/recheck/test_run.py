@@ -8,7 +8,7 @@ from clusterproof.algorithms import BadInput, Instance
 from clusterproof.reports.files import to_json
 from clusterproof.reports.records import Results
 from clusterproof.verify import check_claims, worst_case
-from clusterproof.verify.recheck.saved import exit_code, recheck
+from clusterproof.verify.recheck.results import exit_code, recheck
 
 MINE = """
 import pathlib
@@ -132,10 +132,10 @@ def test_code_runs_only_when_the_user_names_it(cli, tmp_path):
 
 
 def test_the_trusted_core_loads_no_oracle_and_no_solver():
-    script = "import sys; from clusterproof.verify.recheck import run, saved; print(*sys.modules)"
+    script = "import sys; from clusterproof.verify.recheck import run, results; print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stdout
-    assert "clusterproof.verify.recheck.replay" in loaded
-    assert not [name for name in loaded.split() if "oracles" in name or name in ("z3", "cvc5")]
+    assert "clusterproof.verify.recheck.kernel.runs" in loaded
+    assert not [name for name in loaded.split() if ".engines" in name or name in ("z3", "cvc5")]
 
 
 def test_a_true_run_on_a_target_of_another_class_fails(rechecked):

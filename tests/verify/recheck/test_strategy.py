@@ -8,7 +8,7 @@ from clusterproof.algorithms.classes.intervals import intervals
 from clusterproof.reports.files import to_json
 from clusterproof.reports.records import Results
 from clusterproof.verify import optimal
-from clusterproof.verify.recheck.saved import exit_code, recheck
+from clusterproof.verify.recheck.results import exit_code, recheck
 
 
 @pytest.fixture
@@ -75,7 +75,7 @@ TAMPERINGS = {
     "empty cluster": (lambda r, n: n[0]["proposal"].append([]), "not propose a partition"),
     "wrong leaf": (lambda r, n: n[-1].update(proposal=n[-2]["proposal"]), "no reply"),
     "count": (lambda r, n: n[1].update(targets=1), "node 1 is not reached"),
-    "kind": (lambda r, n: n[0]["replies"][0].update(request="merge"), "node 0 is not reached"),
+    "kind": (lambda r, n: n[0]["replies"][0].update(request="merge"), "no reply"),
     "extra node": (lambda r, n: n.append(n[-1]), "not reached"),
 }
 

@@ -16,7 +16,7 @@ from clusterproof.verify import (
     optimal,
     worst_case,
 )
-from clusterproof.verify.recheck.saved import exit_code, recheck
+from clusterproof.verify.recheck.results import exit_code, recheck
 
 LINE = "cluster-intervals", "intervals"
 

@@ -5,8 +5,8 @@ from msgspec.structs import replace
 
 from clusterproof.algorithms import split_rule
 from clusterproof.verify import check_claims, claim, worst_case
-from clusterproof.verify.running.budget import Limits, OutOfBudget, attempt, publish
-from clusterproof.verify.running.jobs import undecided
+from clusterproof.verify.core.budget import Limits, OutOfBudget, attempt, publish
+from clusterproof.verify.core.results import undecided
 
 
 def test_a_time_limit_gives_unknown_with_a_run_for_the_lower_bound():

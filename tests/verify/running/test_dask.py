@@ -11,7 +11,8 @@ import pytest
 
 from clusterproof.algorithms import BadInput, split_rule
 from clusterproof.verify import worst_case
-from clusterproof.verify.running.jobs import Job, undecided
+from clusterproof.verify.core.results import undecided
+from clusterproof.verify.running.jobs import Job
 from clusterproof.verify.running.shipping import files_for
 
 DASK = str(Path(sys.executable).with_name("dask"))

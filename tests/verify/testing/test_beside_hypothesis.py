@@ -11,7 +11,7 @@ from clusterproof.algorithms import BadInput
 from clusterproof.verify.testing import Refuted, assert_axioms, assert_bound, for_each_axiom
 
 DRAWS = """
-from clusterproof.verify.axioms.strategies import distances, drawn
+from clusterproof.verify.axioms.draws import distances, drawn
 
 def draws():
     return [d.tolist() for d in drawn(distances(6, "euclidean"), 100, 0)]

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from clusterproof.algorithms import BadInput, Instance, Merge, split_rule
 from clusterproof.algorithms.partitions import all_partitions, canonical, is_partition
-from clusterproof.verify.axioms.strategies import drawn
+from clusterproof.verify.axioms.draws import drawn
 from clusterproof.verify.testing import Refuted, Undecided
 from clusterproof.verify.testing import strategies as cs
 

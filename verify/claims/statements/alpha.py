@@ -11,11 +11,11 @@ from clusterproof.algorithms.learners.generic import HaltedWithFailure
 from clusterproof.reports.records import Result
 from clusterproof.verify.claims.shape import claim
 from clusterproof.verify.claims.statements import BALCAN_BLUM, generic
-from clusterproof.verify.proofs.alpha import ALPHA_INEQUALITY
+from clusterproof.verify.core.results import undecided
 from clusterproof.verify.proofs.proving import prove
+from clusterproof.verify.proofs.theorems.alpha import ALPHA_INEQUALITY
 from clusterproof.verify.questions.sweep import combined
 from clusterproof.verify.questions.worst_case import worst_case
-from clusterproof.verify.running.jobs import undecided
 
 _PRINTED = Fraction(1, 4)
 _MOST_POINTS = 6
@@ -58,7 +58,7 @@ def alpha_inequality(deep: bool) -> Result:
 
 
 def _until_it_fails() -> Iterator[Result]:
-    from clusterproof.verify.oracles.smt.version_spaces import SymbolicSpace
+    from clusterproof.verify.game.engines.smt.version_spaces import SymbolicSpace
 
     for m in range(2, _MOST_POINTS + 1):
         scope = f"Every version space for k = 2 on {m} points."

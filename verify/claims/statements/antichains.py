@@ -15,10 +15,10 @@ from clusterproof.algorithms.partitions import all_partitions, labels_of, refine
 from clusterproof.lowerbounds.antichain import Antichain, antichain, antichains, forcing
 from clusterproof.reports.records import Result
 from clusterproof.reports.records.violation import Reach
+from clusterproof.verify.axioms.engines.symbolic.engine import Symbolic
 from clusterproof.verify.axioms.probing import Probe
-from clusterproof.verify.axioms.profiles import as_stated, profile
 from clusterproof.verify.axioms.subject import Subject
-from clusterproof.verify.axioms.symbolic.engine import Symbolic
+from clusterproof.verify.claims.profiles import as_stated, profile
 from clusterproof.verify.claims.shape import claim, exists, for_all
 from clusterproof.verify.claims.statements import KLEINBERG
 from clusterproof.verify.questions.sweep import combined

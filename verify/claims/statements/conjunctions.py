@@ -11,9 +11,10 @@ from clusterproof.verify.claims.shape import claim
 from clusterproof.verify.claims.statements import BALCAN_BLUM
 from clusterproof.verify.claims.statements.disjunction_variants import EXTENDED, every_data_set
 from clusterproof.verify.claims.statements.disjunctions import SECTION, proposes_partitions
-from clusterproof.verify.inputs.classes import Family
-from clusterproof.verify.oracles.question import Question
-from clusterproof.verify.oracles.tally import Lead, Tally
+from clusterproof.verify.game.cell import WorstCaseCell
+from clusterproof.verify.game.engines.candidates import Candidate
+from clusterproof.verify.game.engines.tally import RunTally
+from clusterproof.verify.game.family import Family
 from clusterproof.verify.questions.sweep import combined
 
 
@@ -88,10 +89,11 @@ def extended_disjoint_is_quadratic(deep: bool) -> Result:
 def _forced(n: int) -> Result:
     rows, target = quadratic_family(n)
     family = Family("conjunctions", {"n": n, "k": 2, "extended": True}, rows)
-    tally = Tally(Question("disjoint-conjunction", family, oracle="construction"))
-    tally.exact, tally.coverage, tally.cases = False, "the run that merges first", 1
+    tally = RunTally(WorstCaseCell("disjoint-conjunction", family))
+    tally.begin("construction", exact=False)
+    tally.coverage, tally.cases = "the run that merges first", 1
     for match in tally.matches():
-        tally.offer(Lead(match, target, lambda: partial(merges_first, target=target)))
+        tally.offer(Candidate(match, target, lambda: partial(merges_first, target=target)))
     result, expected = tally.conclusion(complete=True), n * n // 4 + n // 2 - 1
     if result.lower == expected:
         return replace(result, verdict="verified")

@@ -7,10 +7,10 @@ from clusterproof.algorithms.partitions import is_partition
 from clusterproof.reports.records import Result
 from clusterproof.verify.claims.shape import claim, exactly
 from clusterproof.verify.claims.statements import BALCAN_BLUM
-from clusterproof.verify.proofs.bucket import THEOREM_4
-from clusterproof.verify.proofs.disjoint import THEOREM_3
-from clusterproof.verify.proofs.disjunctions import THEOREM_2
 from clusterproof.verify.proofs.proving import prove
+from clusterproof.verify.proofs.theorems.bucket import THEOREM_4
+from clusterproof.verify.proofs.theorems.disjoint import THEOREM_3
+from clusterproof.verify.proofs.theorems.disjunctions import THEOREM_2
 from clusterproof.verify.questions.sweep import combined
 from clusterproof.verify.questions.worst_case import worst_case
 

@@ -16,8 +16,8 @@ from clusterproof.algorithms.partitions import members
 from clusterproof.reports.records import Result
 from clusterproof.verify.claims.shape import claim, exactly, for_all
 from clusterproof.verify.claims.statements import BALCAN_BLUM, LATER
+from clusterproof.verify.game.engines.subspaces import Stuck, worst_cases
 from clusterproof.verify.inputs.formula import Formula
-from clusterproof.verify.oracles.subspaces import Stuck, worst_cases
 from clusterproof.verify.questions.sweep import combined
 from clusterproof.verify.questions.worst_case import worst_case
 

@@ -5,8 +5,8 @@ from msgspec.structs import replace
 from clusterproof.reports.records import Result
 from clusterproof.verify.claims.shape import claim
 from clusterproof.verify.claims.statements import BALCAN_BLUM
-from clusterproof.verify.proofs import intervals as proof
 from clusterproof.verify.proofs.proving import prove
+from clusterproof.verify.proofs.theorems import intervals as proof
 from clusterproof.verify.questions.sweep import combined
 from clusterproof.verify.questions.worst_case import worst_case
 

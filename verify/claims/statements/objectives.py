@@ -15,8 +15,8 @@ from clusterproof.algorithms.axioms.shape import Pair
 from clusterproof.algorithms.functions.objectives import costs, scatter, to_centre
 from clusterproof.algorithms.partitions import all_partitions, labels_of
 from clusterproof.reports.records import Result
-from clusterproof.verify.axioms.profiles import as_stated, with_unique_optima
-from clusterproof.verify.axioms.symbolic.everywhere import for_all_distances
+from clusterproof.verify.claims.all_distances import for_all_distances
+from clusterproof.verify.claims.profiles import as_stated, with_unique_optima
 from clusterproof.verify.claims.shape import claim, for_all
 from clusterproof.verify.claims.statements import KLEINBERG
 from clusterproof.verify.claims.statements.single_link import best_spacing

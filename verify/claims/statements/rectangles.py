@@ -30,7 +30,7 @@ MOST_SPLITS = {2: {2: 1, 3: 2, 4: 2, 8: 3}, 3: {2: 1, 3: 3, 4: 3, 8: 5}}
 )
 def grid(deep: bool) -> Result:
     """Search every run for its splits and its end. Merges never reach the cuts, so the halving
-    is checked on each legal split from each set of cuts that a target can lead to."""
+    is checked on each legal split from each set of cuts that a target can candidate to."""
     sides, counts = (range(2, 13), (2, 3, 4)) if deep else (range(2, 9), (2, 3))
     cells = [(side, k) for side in sides for k in counts if k < 4 or side <= 6]
     wider = ", and with k = 4 up to side 6" if deep else ""

@@ -9,8 +9,8 @@ from clusterproof.algorithms.functions.linkage import single_linkage
 from clusterproof.algorithms.functions.objectives import into
 from clusterproof.algorithms.partitions import labels_of
 from clusterproof.reports.records import Result
-from clusterproof.verify.axioms.profiles import as_stated, counterexample, profile
-from clusterproof.verify.axioms.symbolic.everywhere import for_all_distances
+from clusterproof.verify.claims.all_distances import for_all_distances
+from clusterproof.verify.claims.profiles import as_stated, counterexample, profile
 from clusterproof.verify.claims.shape import claim
 from clusterproof.verify.claims.statements import KLEINBERG
 from clusterproof.verify.questions.axioms import check_axioms

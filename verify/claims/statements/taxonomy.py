@@ -2,7 +2,7 @@
 
 from clusterproof.reports.records import Result
 from clusterproof.reports.records.violation import Violation
-from clusterproof.verify.axioms.profiles import as_stated, undone
+from clusterproof.verify.claims.profiles import as_stated, undone
 from clusterproof.verify.claims.shape import Claim, claim
 from clusterproof.verify.questions.axioms import check_axioms
 from clusterproof.verify.questions.sweep import combined

@@ -14,7 +14,7 @@ from clusterproof.lowerbounds.version_space import one_against_the_rest, one_six
 from clusterproof.reports.records import Result
 from clusterproof.verify.claims.shape import claim, exactly, exists, for_all
 from clusterproof.verify.claims.statements import BALCAN_BLUM
-from clusterproof.verify.oracles.optimal.solver import Solver
+from clusterproof.verify.game.optimal.minimax import Minimax
 from clusterproof.verify.questions.optimal import optimal
 from clusterproof.verify.questions.sweep import combined
 
@@ -64,7 +64,7 @@ def sixth_remains(m: int, space: int) -> bool:
 
 def needs_log_six(m: int, space: int) -> bool:
     too_few = max(q for q in range(m) if 6**q < space.bit_count())
-    return not Solver(_two_clusterings(m)).overlapping.wins(space, too_few)
+    return not Minimax(_two_clusterings(m)).overlapping.wins(space, too_few)
 
 
 @cache

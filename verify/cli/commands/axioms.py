@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 from typer import Argument, Option
 
 from clusterproof.verify.cli.options import Assignments, DataOptions, Examples, SearchOptions, Seed
-from clusterproof.verify.running.budget import EXAMPLES
+from clusterproof.verify.core.budget import EXAMPLES
 
 LOADING_SECONDS, AXIOM_SECONDS = 60, 600
 """The time limits when none is given, so that a function that hangs is named in the end."""
@@ -49,14 +49,14 @@ def command(
     rows = read_data(data.data, data.id_column, data.chosen)
 
     from clusterproof.reports.terminal.axioms import show_axioms
-    from clusterproof.verify.axioms.question import Question
+    from clusterproof.verify.axioms.cell import AxiomsCell
     from clusterproof.verify.cli.searching import deliver, runner_for
     from clusterproof.verify.inputs.parameters import parse_assignments
     from clusterproof.verify.questions.axioms import answer, chosen
 
     given = parse_assignments(parameters or ())
     results = answer(
-        Question(function, given, points, input, domain, oracle, examples, seed, rows),
+        AxiomsCell(function, given, points, input, domain, oracle, examples, seed, rows),
         chosen(only),
         loader=runner_for(search, LOADING_SECONDS),
         runner=runner_for(search, AXIOM_SECONDS),

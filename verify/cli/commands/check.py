@@ -33,7 +33,8 @@ def command(
     from clusterproof.verify.claims.checking import decide_by_id, listing
     from clusterproof.verify.cli.reporting import require_site_folder, write_site
     from clusterproof.verify.cli.searching import deliver, require_writable, runner_for, write
-    from clusterproof.verify.running.jobs import Job, gather, undecided
+    from clusterproof.verify.core.results import undecided
+    from clusterproof.verify.running.jobs import Job, gather
 
     if report is not None:
         require_site_folder(report)

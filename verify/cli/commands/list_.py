@@ -6,16 +6,9 @@ from typing import Annotated, Any
 from typer import Argument
 
 from clusterproof.verify.cli.options import ClaimsFile
+from clusterproof.verify.core.catalog import CATALOGS
 
-_CATALOGS = {
-    "learners": "catalog:LEARNERS",
-    "classes": "catalog:CLASSES",
-    "users": "catalog:USERS",
-    "adversaries": "oracles.adversary:ADVERSARIES",
-    "functions": "axioms.catalog:FUNCTIONS",
-    "axioms": "axioms.catalog:AXIOMS",
-}
-_KINDS = ", ".join(["claims", *_CATALOGS])
+_KINDS = ", ".join(["claims", *CATALOGS])
 
 
 def command(
@@ -25,7 +18,6 @@ def command(
     """List the claims, or the built-in names of one kind."""
     from clusterproof.algorithms import BadInput
     from clusterproof.reports.terminal.style import badge, console, table
-    from clusterproof.verify.inputs.code import load
 
     if kind == "claims":
         from clusterproof.verify.claims.checking import select
@@ -33,8 +25,8 @@ def command(
         found = select((), claims)
         rows = [(c.id, badge(c.record.recorded), c.record.statement) for c in found]
         console().print(table(["Claim", "Recorded", "Statement"], rows))
-    elif kind in _CATALOGS:
-        catalog = load(f"clusterproof.verify.{_CATALOGS[kind]}")
+    elif kind in CATALOGS:
+        catalog = CATALOGS[kind]
         described = [(name, *_describe(catalog.resolve(name))) for name in catalog.homes]
         console().print(table([catalog.kind.title(), "Parameters", "What it is"], described))
     else:

@@ -36,12 +36,15 @@ def command(
     from clusterproof.reports.graph import FORMATS
     from clusterproof.reports.terminal.results import show_cells
     from clusterproof.verify.cli.searching import deliver, require_writable, runner_for, write
-    from clusterproof.verify.inputs.classes import Family
+    from clusterproof.verify.game.family import Family
+    from clusterproof.verify.game.optimal.search import OptimalCell
     from clusterproof.verify.inputs.parameters import parse_assignments
-    from clusterproof.verify.questions.optimal import Question, jobs_for
+    from clusterproof.verify.questions.optimal import jobs_for
 
     family = Family(concept_class, parse_assignments(parameters or ()))
-    jobs = jobs_for(Question(family, max_clusters, bound), data.data, data.id_column, data.chosen)
+    jobs = jobs_for(
+        OptimalCell(family, max_clusters, bound), data.data, data.id_column, data.chosen
+    )
     if graph is not None:
         if graph.suffix.lower() not in FORMATS:
             raise BadInput(f"the name of the graph must end in one of {', '.join(FORMATS)}")

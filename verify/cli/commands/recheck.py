@@ -22,7 +22,7 @@ def command(
     """Confirm the evidence in a saved file, with no search."""
     from clusterproof.reports.terminal.style import badge, console, say
     from clusterproof.reports.wording import assignments
-    from clusterproof.verify.recheck.saved import exit_code, recheck
+    from clusterproof.verify.recheck.results import exit_code, recheck
 
     report, out = recheck(file, code or ()), console()
     for result, findings in report:

@@ -16,7 +16,7 @@ def command(
     """
     from clusterproof.algorithms import BadInput
     from clusterproof.verify.cli.reporting import write_site
-    from clusterproof.verify.recheck.saved import open_saved
+    from clusterproof.verify.running.saved import open_saved
 
     batches = list(map(open_saved, files))
     for file, batch in zip(files, batches, strict=True):

@@ -14,7 +14,7 @@ from clusterproof.verify.cli.options import (
     Seed,
     SweepOptions,
 )
-from clusterproof.verify.running.budget import EXAMPLES
+from clusterproof.verify.core.budget import EXAMPLES
 
 
 def command(
@@ -57,12 +57,12 @@ def command(
     """
     from clusterproof.reports.terminal.results import show_cells
     from clusterproof.verify.cli.searching import deliver, runner_for
-    from clusterproof.verify.inputs.classes import Family
+    from clusterproof.verify.game.cell import WorstCaseCell
+    from clusterproof.verify.game.family import Family
     from clusterproof.verify.inputs.parameters import parse_assignments
-    from clusterproof.verify.oracles.question import Question
     from clusterproof.verify.questions.worst_case import cells_of, sweep
 
-    question = Question(
+    question = WorstCaseCell(
         learner,
         Family(concept_class, parse_assignments(parameters or ())),
         user=user,

@@ -1,0 +1,185 @@
+"""A function's output on all inputs of one size, with each path replayed on numbers."""
+
+import traceback
+import warnings
+from collections.abc import Sequence
+from contextlib import nullcontext, suppress
+from fractions import Fraction
+from functools import cache
+from itertools import combinations, permutations
+from math import lcm, sqrt
+from random import Random
+from typing import Any, cast
+
+import numpy as np
+
+from clusterproof.algorithms import Partition
+from clusterproof.reports.records.violation import Domain
+from clusterproof.verify.axioms.domains import Array, in_domain
+from clusterproof.verify.axioms.engines.symbolic.numbers import Real
+from clusterproof.verify.axioms.engines.symbolic.paths import Explorer
+from clusterproof.verify.axioms.engines.symbolic.polynomials import ONE, ZERO
+from clusterproof.verify.axioms.engines.symbolic.space import Disagreement, Escape, Relation, Space
+from clusterproof.verify.axioms.engines.symbolic.watching import watched
+from clusterproof.verify.axioms.outputs import partition_of
+from clusterproof.verify.axioms.subject import Misbehaved, Subject
+from clusterproof.verify.core.budget import OutOfBudget
+from clusterproof.verify.core.solver import Model, Term
+from clusterproof.verify.inputs.code import FAULTS, describe, user_line
+
+_GUESSES = 200
+_FAR_SCALES = (2.0**40, 2.0**-40)
+
+
+class Unknowns:
+    """A matrix of variables. Rows that stand for one point share theirs, and are at distance 0."""
+
+    def __init__(self, space: Space, letter: str, points: Sequence[int]) -> None:
+        self.space, self.points = space, points
+        self._variables = {
+            (i, j): space.distance(f"{letter}{min(a, b)}_{max(a, b)}")
+            for (i, a), (j, b) in permutations(enumerate(points), 2)
+            if a != b
+        }
+        self.terms = {pair: space.unknown(x) for pair, x in self._variables.items()}
+        self._distinct = [i for i, point in enumerate(points) if points.index(point) == i]
+        self.pairs = list(combinations(self._distinct, 2))
+
+    def symbols(self, explorer: Explorer, zero: Any = 0) -> Array:
+        matrix = np.empty((len(self.points),) * 2, object)
+        matrix.fill(zero)
+        for pair, variable in self._variables.items():
+            matrix[pair] = Real(explorer, (variable, ONE))
+        return matrix
+
+    def within(self, domain: Domain) -> list[Term]:
+        """Linear conditions that every input of the domain meets."""
+        x, sign = self.terms, self.space.relation
+        relation: Relation = "<=" if domain == "nonnegative" else "<"
+        signs = [sign((ZERO, ONE), relation, (self._variables[p], ONE)) for p in self.pairs]
+        if domain not in ("metric", "euclidean"):
+            return signs
+        # Of squares, the triangle inequality implies a² ≤ 2b² + 2c².
+        return signs + [
+            x[i, j] <= self.space.power * (x[i, via] + x[via, j])
+            for i, j in self.pairs
+            for via in self._distinct
+            if via not in (i, j)
+        ]
+
+    def near_simplex(self) -> list[Term]:
+        """Distances within a factor 1 + 1/n of each other, which are always Euclidean."""
+        n, power, x = len(self._distinct), self.space.power, self.terms
+        rivals = permutations(self.pairs, 2)
+        return [n**power * x[p] <= (n + 1) ** power * x[q] for p, q in rivals]
+
+    def guesses(self) -> list[Term]:
+        """Some inputs, each as a formula that fixes every variable."""
+        random, session = Random(0), self.space.session
+        return [
+            session.all_of(self.terms[p] == random.randint(1, 9) ** 2 for p in self.pairs)
+            for _ in range(_GUESSES)
+        ]
+
+    def values(self, model: Model) -> Array:
+        matrix = np.zeros((len(self.points),) * 2, object)
+        for (i, j), term in self.terms.items():
+            if i < j:
+                matrix[i, j] = matrix[j, i] = model.fraction(term)
+        return matrix
+
+
+def floats(matrices: Sequence[Array], power: int, whole: bool) -> list[Array]:
+    """A model's matrices as distances. `whole` first clears the denominators of them all."""
+    scale = lcm(*(value.denominator for x in matrices for value in x.flat)) if whole else 1
+    scale = scale if scale < 2**40 else 1
+    return [np.vectorize(sqrt if power == 2 else float, [float])(x * scale) for x in matrices]
+
+
+class Behaviour:
+    """`tree` gives the output on any input, and `inputs` has a confirmed input for most outputs."""
+
+    def __init__(
+        self, subject: Subject, space: Space, points: Sequence[int], k: int | None
+    ) -> None:
+        self._subject, self._space, self._k = subject, space, k
+        self.unknowns = Unknowns(space, "d", points)
+        self.inputs: dict[Partition, Array] = {}
+        solver = space.session.solver(*self.unknowns.within(subject.domain))
+        self._explorer = Explorer(space, solver, guesses=cache(self.unknowns.guesses))
+        # A user's code may ask for the type of the diagonal, and must get the usual answer.
+        zero = 0 if subject.built_in else np.float64(0)
+        self._symbols = self.unknowns.symbols(self._explorer, zero)
+        self.tree = self._explorer.explore(self._run)
+        self.outputs = sorted(cast(frozenset[Partition], self.tree.outputs))
+        self.paths = self._explorer.paths
+
+    def _run(self) -> Partition:
+        subject, explorer, points = self._subject, self._explorer, self.unknowns.points
+        try:
+            with (
+                nullcontext() if subject.built_in else watched(explorer),
+                warnings.catch_warnings(),
+            ):
+                warnings.simplefilter("ignore")
+                output = subject.raw(self._symbols.copy(), self._k)
+                clusters = partition_of(output, len(points), points.__getitem__)
+        except MemoryError:
+            raise
+        except OutOfBudget as stop:
+            line = user_line(traceback.extract_tb(stop.__traceback__))
+            if line and explorer.is_looping:
+                stop.args = (f"{stop} while the code at {line} was running, perhaps for ever",)
+            raise
+        except FAULTS as error:
+            x = self._input()[0]
+            if in_domain(x, subject.domain):
+                subject(x, self._k)  # if it fails on numbers too, that is the thing to say
+            explorer.escape(f"on symbols it fails with {describe(error):.120}")
+        explorer.check()
+        self._replay(clusters)
+        return clusters
+
+    def _input(self) -> tuple[Array, Array, bool]:
+        """An input that takes this path, in floats and in fractions, and whether it needs ties."""
+        explorer, path = self._explorer, self._explorer.path
+        clear = explorer.model(*(case.without_ties for case in path))
+        if (model := clear or explorer.model()) is None:
+            raise Escape("one of its paths has no input")
+        values = self.unknowns.values(model)
+        (x,) = floats([values], self._space.power, all(case.scale_free for case in path))
+        return x, values, clear is None
+
+    def _replay(self, clusters: Partition) -> None:
+        subject, (x, values, tied) = self._subject, self._input()
+        inside = in_domain(x, subject.domain)
+        if not self._agrees(x, clusters, inside):
+            if not (tied and self._tie_is_rounded(x, values, clusters)):
+                raise Disagreement("it answers differently on numbers and on symbols", x)
+            return
+        if inside:
+            self.inputs.setdefault(clusters, x)
+        # A tolerance that only numbers get shows at some scale, and these scales add no rounding.
+        if not subject.built_in and all(case.scale_free for case in self._explorer.path):
+            for scale in _FAR_SCALES:
+                if not self._agrees(x * scale, clusters, inside):
+                    reason = "it answers differently on symbols and on tiny or huge numbers"
+                    raise Disagreement(reason, x)
+
+    def _agrees(self, x: Array, clusters: Partition, inside: bool) -> bool:
+        try:
+            return self._subject(x, self._k) == clusters
+        except Misbehaved:
+            if inside:
+                raise
+            return False
+
+    def _tie_is_rounded(self, x: Array, values: Array, clusters: Partition) -> bool:
+        """Whether a tie went another way on floats only because they are rounded."""
+        subject, k = self._subject, self._k
+        with suppress(Misbehaved):
+            if subject(x.astype(object), k) == clusters:
+                return False  # the same floats do agree when NumPy's compiled loops are not used
+            # Roots have no exact form, so a tie between squares cannot be replayed.
+            return self._space.power == 2 or subject(values * Fraction(1), k) == clusters
+        return False

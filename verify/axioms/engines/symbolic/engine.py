@@ -1,0 +1,245 @@
+"""Deciding an axiom for all inputs of one size: one query for each output and each move."""
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property
+from typing import TypeVar
+
+import z3
+
+from clusterproof.algorithms import Axiom, Change, Partition
+from clusterproof.algorithms.axioms.moves import Move
+from clusterproof.algorithms.axioms.standard import scale_invariance
+from clusterproof.algorithms.partitions import from_labels, labels_of
+from clusterproof.verify.axioms.domains import Array
+from clusterproof.verify.axioms.engines.symbolic.behaviour import Behaviour, Unknowns, floats
+from clusterproof.verify.axioms.engines.symbolic.numbers import Condition
+from clusterproof.verify.axioms.engines.symbolic.paths import Explorer
+from clusterproof.verify.axioms.engines.symbolic.space import (
+    ChangeOfVariables,
+    Disagreement,
+    Escape,
+    Space,
+)
+from clusterproof.verify.axioms.probing import Probe
+from clusterproof.verify.axioms.trials import Outcome, Trial, carried, holds, judge
+from clusterproof.verify.axioms.witnesses import needs_ties
+from clusterproof.verify.core.budget import Limits, OutOfBudget, Stopped, tick, within
+from clusterproof.verify.core.solver import Solver, Term
+from clusterproof.verify.inputs.code import FAULTS, describe
+
+Value = TypeVar("Value")
+
+PATIENCE = 120
+"""Seconds that symbols get at one size, before sampling takes over."""
+
+_MOST_DISPUTED = 4
+
+TRUSTED = "z3, and that the function reads its input only through arithmetic and comparisons"
+
+
+def patiently(work: Callable[[], Value], seconds: float | None) -> Value:
+    """The answer of symbolic work, or an `Escape` if it runs out of time or the solver gives up."""
+    try:
+        return within(Limits(seconds), work)
+    except Stopped as stop:
+        raise Escape(str(stop)) from None
+
+
+class Symbolic:
+    """Each method gives a complete answer, or raises `Escape`."""
+
+    def __init__(self, probe: Probe) -> None:
+        self.probe, self.subject = probe, probe.subject
+        self.disputed: list[Array] = []
+        """Inputs on which numbers did not bear the symbols out. Sampling must follow them up."""
+        self._begin(None)
+
+    def behaviour(self, n: int) -> Behaviour:
+        return self._changing_variables(lambda: self._behaviour(range(n), self.subject.k))
+
+    def decide(self, axiom: Axiom, n: int) -> tuple[Outcome | None, bool]:
+        """A replayed counterexample, free of ties if it can be; and whether any case applied."""
+        return self._changing_variables(lambda: self._decide(axiom, n))
+
+    def _decide(self, axiom: Axiom, n: int) -> tuple[Outcome | None, bool]:
+        first = self._behaviour(range(n), self.subject.k)
+        if axiom is scale_invariance and first.tree.scale_free:
+            return None, True
+        tied, applied, doubt = None, False, False
+        unconfirmed: list[Array] = []
+        for clusters in first.outputs:
+            for move in axiom.deciding_moves(clusters, self.subject.k):
+                tick()
+                if not self.probe.accepts(len(move.points), move.k):
+                    continue
+                second = self._behaviour(move.points, move.k)
+                query = _Query(self, axiom, first, second, clusters, move)
+                applied = applied or query.applies()
+                for outcome in query.counterexamples(with_ties=tied is None):
+                    if outcome is not None and not needs_ties(self.subject, outcome):
+                        return outcome, True
+                    tied, doubt = tied or outcome, True
+                unconfirmed += query.unconfirmed
+        if doubt and tied is None:
+            self.disputed += unconfirmed[:_MOST_DISPUTED]
+            raise Escape("the solver's counterexamples do not replay as floats in this domain")
+        return tied, applied
+
+    def _behaviour(self, points: Sequence[int], k: int | None) -> Behaviour:
+        if self.subject.form == "coordinates" or self.subject.is_estimator:
+            raise Escape(
+                "it is an estimator" if self.subject.is_estimator else "it takes coordinates"
+            )
+        key = tuple(labels_of(from_labels(points))), k
+        if key not in self._known:
+            try:
+                self._known[key] = Behaviour(self.subject, self.space, *key)
+            except Escape as escape:
+                self._known[key] = str(escape)
+                if isinstance(escape, Disagreement):
+                    self.disputed.append(escape.input)
+        if isinstance(known := self._known[key], str):
+            raise Escape(known)
+        return known
+
+    def _changing_variables(self, work: Callable[[], Value]) -> Value:
+        while True:
+            try:
+                return work()
+            except ChangeOfVariables as change:
+                self._begin(change.power)
+            except OutOfBudget as stop:
+                if not isinstance(stop, Escape):
+                    self._begin(None)  # an interrupted context cannot be used again
+                raise
+
+    def _begin(self, power: int | None) -> None:
+        self.space = Space(power)
+        self._known: dict[tuple[tuple[int, ...], int | None], Behaviour | str] = {}
+
+
+class _Query:
+    """Is there an input with these clusters, and an allowed change that breaks the axiom?"""
+
+    def __init__(
+        self,
+        engine: Symbolic,
+        axiom: Axiom,
+        first: Behaviour,
+        second: Behaviour,
+        clusters: Partition,
+        move: Move,
+    ) -> None:
+        self.subject, self.space, self.axiom = engine.subject, engine.space, axiom
+        self.first, self.second, self.clusters, self.move = first, second, clusters, move
+        self.unconfirmed: list[Array] = []
+        if axiom.allows is not None and len(set(move.points)) < len(move.points):
+            raise Escape("the axiom may part a point from its copy")
+        self.moved = Unknowns(self.space, "d", move.points)
+        self.after = self.moved if axiom.allows is None else Unknowns(self.space, "e", move.points)
+        # Outside an exploration symbols cannot be compared, so `holds` can see only clusters.
+        change = self._change(Explorer(self.space, self.space.session.solver()))
+        self.good = [output for output in second.outputs if holds(axiom, change, output)]
+        self.bad = [output for output in second.outputs if output not in self.good]
+
+    def applies(self) -> bool:
+        """Whether the axiom allows some change here. To change nothing does not count."""
+        stays = self.move.stays(len(self.first.unknowns.points), self.subject.k)
+        if self.axiom.allows is None:
+            return not stays
+        solver, old, new = self._solver(self._allowed, True), self.moved.terms, self.after.terms
+        if stays:
+            solver.add(self.space.session.any_of(new[p] != old[p] for p in self.after.pairs))
+        return solver.satisfiable()
+
+    def counterexamples(self, with_ties: bool) -> Iterator[Outcome | None]:
+        """Nothing if there provably is none. A model that does not replay shows as None."""
+        if not self.bad:
+            return
+        for allowed in self._premises():
+            weak = self._broken(allowed, ties=True) if with_ties else None
+            if weak is None or weak.satisfiable():
+                for solver in filter(None, (self._broken(allowed, ties=False), weak)):
+                    yield from self._replays(solver)
+
+    def _premises(self) -> Iterator[Term]:
+        if self.axiom is scale_invariance:
+            # A fixed factor keeps the query linear, and floats exact.
+            doubled = 2**self.space.power
+            old, new = self.moved.terms, self.after.terms
+            yield self.space.session.all_of(new[p] == doubled * old[p] for p in self.after.pairs)
+        yield self._allowed
+
+    def _solver(self, allowed: Term, ties: bool) -> Solver:
+        domain = self.subject.domain
+        return self.space.session.solver(
+            *self.first.unknowns.within(domain),
+            *self.after.within(domain),
+            allowed,
+            self.first.tree.formula(self.space, [self.clusters], ties),
+        )
+
+    def _broken(self, allowed: Term, ties: bool) -> Solver:
+        tree, own = self.second.tree, self.second.unknowns
+        if ties:
+            broken = z3.Not(tree.formula(self.space, self.good))
+        else:
+            broken = tree.formula(self.space, self.bad, ties=False)
+        solver = self._solver(allowed, ties)
+        solver.add(z3.substitute(broken, *((own.terms[p], self.after.terms[p]) for p in own.pairs)))
+        return solver
+
+    def _replays(self, solver: Solver) -> Iterator[Outcome | None]:
+        both = self.first.unknowns, self.after
+        # The conditions for a domain may let in too much, so a narrower region is tried too.
+        narrow = [term for unknowns in both for term in unknowns.near_simplex()]
+        for assumptions in (
+            ([], narrow) if self.subject.domain in ("metric", "euclidean") else ([],)
+        ):
+            if (model := solver.model(*assumptions)) is None:
+                return
+            for whole in (True, False):
+                x, y = floats(
+                    [unknowns.values(model) for unknowns in both], self.space.power, whole
+                )
+                outcome = judge(self.subject, self.axiom, Trial(x, y, self.move))
+                if outcome is not None and outcome.broken:
+                    yield outcome
+                    return
+            self.unconfirmed.append(x)
+            yield None
+
+    @cached_property
+    def _allowed(self) -> Term:
+        """The axiom's own `allows`, run on symbols. It too may branch."""
+        session = self.space.session
+        if self.axiom.allows is None:
+            return session.constant(True)
+        domain = self.subject.domain
+        solver = session.solver(*self.moved.within(domain), *self.after.within(domain))
+        explorer, ways = Explorer(self.space, solver, lazy=True), []
+
+        def run() -> None:
+            terms = []
+            for condition in self.axiom.conditions(self._change(explorer)):
+                if isinstance(condition, Condition):
+                    terms.append(condition.term)
+                elif not condition:
+                    return
+            ways.append(session.all_of([*(case.term for case in explorer.path), *terms]))
+
+        try:
+            explorer.explore(run)
+        except FAULTS as error:
+            raise Escape(f"on symbols the axiom fails with {describe(error):.120}") from None
+        return session.any_of(ways)
+
+    def _change(self, explorer: Explorer) -> Change:
+        points = self.move.points
+        return Change(
+            self.moved.symbols(explorer),
+            self.after.symbols(explorer),
+            carried(self.clusters, points),
+            points,
+            self.subject.form == "similarities",
+        )

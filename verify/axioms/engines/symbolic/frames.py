@@ -1,0 +1,44 @@
+"""Whose code a frame runs, and where the user's code is."""
+
+import sys
+import traceback
+from types import FrameType
+
+from clusterproof.verify.axioms.engines.symbolic.paths import Explorer
+from clusterproof.verify.inputs.code import user_line
+from clusterproof.verify.inputs.places import is_users
+
+TYPE_QUESTIONS = frozenset(
+    {"isscalar", "issubdtype", "can_cast", "result_type", "common_type", "min_scalar_type"}
+)
+"""NumPy's functions that tell a symbol from a float without touching it."""
+
+_UNWATCHED = {"clusterproof", "numpy", "psutil", "z3", *sys.stdlib_module_names}
+_GO_BETWEENS = {"abc", "functools", "typing"}
+
+
+def is_watched(frame: FrameType) -> bool:
+    """Whether it runs the function's own code, from a file or from an installed package."""
+    return _package(frame) not in _UNWATCHED or is_users(frame.f_code.co_filename)
+
+
+def asker(frame: FrameType) -> FrameType:
+    """The frame that wants to know a type, past those that only ask on its behalf."""
+    while frame.f_back is not None and not is_watched(frame):
+        if _package(frame) not in _GO_BETWEENS and frame.f_code.co_name not in TYPE_QUESTIONS:
+            break
+        frame = frame.f_back
+    return frame
+
+
+def at(frame: FrameType | None) -> str:
+    """Where the user's code is, seen from a frame, as words to end a sentence."""
+    while frame is not None and frame.f_code is not Explorer.explore.__code__:
+        if is_users(frame.f_code.co_filename):
+            return f" at {user_line(traceback.extract_stack(frame, 1))}"
+        frame = frame.f_back
+    return ""
+
+
+def _package(frame: FrameType) -> str:
+    return str(frame.f_globals.get("__name__", "")).partition(".")[0]

@@ -1,0 +1,202 @@
+"""Every path through some code, found by running it again and again, depth first."""
+
+import sys
+from collections.abc import Callable, Collection, Hashable, Iterable, Sequence
+from dataclasses import dataclass, field
+from itertools import islice
+from typing import NoReturn
+
+from clusterproof.verify.axioms.engines.symbolic.space import Case, Escape, Space
+from clusterproof.verify.core.budget import tick
+from clusterproof.verify.core.solver import Model, Solver, Term
+
+MOST_PATHS = 20_000
+MOST_FORKS = 300
+MOST_COMPARISONS = 20_000
+
+
+@dataclass(frozen=True, eq=False)
+class Tree:
+    """What the code returns. A leaf has one output, and a fork has a tree for each case."""
+
+    outputs: frozenset[Hashable]
+    branches: tuple[tuple[Case, "Tree"], ...] = ()
+    scale_free: bool = True
+
+    def formula(self, space: Space, wanted: Collection[Hashable], ties: bool = True) -> Term:
+        """True just where the output is a wanted one; without `ties`, only where none decides."""
+        session, wanted = space.session, frozenset(wanted)
+        built: dict[Tree, Term] = {}
+
+        def build(tree: Tree) -> Term:
+            if tree not in built:
+                tick()
+                ways = []
+                for case, child in tree.branches:
+                    if child.outputs & wanted:
+                        here = case.term if ties else case.without_ties
+                        ways.append(here if child.outputs <= wanted else here & build(child))
+                built[tree] = session.any_of(ways)
+            return built[tree]
+
+        return session.constant(True) if self.outputs <= wanted else build(self)
+
+
+@dataclass
+class _Fork:
+    question: Hashable
+    cases: Sequence[Case]
+    possible: list[int]
+    children: list[Tree] = field(default_factory=list)
+
+    @property
+    def answer(self) -> int:
+        return self.possible[len(self.children)]
+
+
+class Explorer:
+    """Answers the questions that symbolic numbers ask, so that each path is taken once."""
+
+    def __init__(
+        self,
+        space: Space,
+        solver: Solver,
+        lazy: bool = False,
+        guesses: Callable[[], Iterable[Term]] = tuple,
+    ) -> None:
+        self.space, self.solver = space, solver
+        self._guesses = guesses
+        self.lazy = lazy
+        """Whether a comparison gives a condition, to be decided only if the code needs it."""
+        self.paths = 0
+        self._escaped: str | None = None
+        self._trail: list[_Fork] = []
+        self._position = self._asked = 0
+        self._answers: dict[Hashable, int] = {}
+        self._running = self._curved = False
+        self._cases: dict[Hashable, Sequence[Case]] = {}
+        self._trees: dict[Hashable, Tree] = {}
+
+    @property
+    def path(self) -> list[Case]:
+        """The cases that have been chosen, where there was a choice."""
+        return [fork.cases[fork.answer] for fork in self._trail if len(fork.possible) > 1]
+
+    @property
+    def is_looping(self) -> bool:
+        """Whether this one call has made more comparisons than so few points can need."""
+        return self._asked > MOST_FORKS
+
+    def explore(self, run: Callable[[], Hashable]) -> Tree:
+        while True:
+            tick()
+            self._position, self._asked, self._answers, self._running = 0, 0, {}, True
+            try:
+                output = run()
+            finally:
+                self._running = False
+            self.check()
+            if self._position != len(self._trail):
+                raise Escape("it does not repeat its comparisons on the same input")
+            self.paths += 1
+            if self.paths > MOST_PATHS:
+                raise Escape(f"it has more than {MOST_PATHS:,} paths")
+            leaf = self._trees.setdefault(("leaf", output), Tree(frozenset([output])))
+            if (whole := self._backtrack(leaf)) is not None:
+                return whole
+
+    def choose(self, question: Hashable, cases: Callable[[], Sequence[Case]]) -> int:
+        """Which of the cases holds on this path. Exactly one must hold on any input."""
+        if not self._running:
+            self.escape("it compares distances outside the call that they were given to")
+        self._asked += 1
+        if self._asked > MOST_COMPARISONS:
+            self.escape("one of its paths makes too many comparisons")
+        if question in self._answers:
+            return self._answers[question]
+        if self._position == len(self._trail):
+            watcher = sys.gettrace()
+            sys.settrace(None)  # the solver need not be watched, and is faster so
+            try:
+                self._fork(question, cases)
+            except Exception as error:
+                self.escape(f"the solver failed on it ({error})")
+            finally:
+                sys.settrace(watcher)
+        fork = self._trail[self._position]
+        if fork.question != question:
+            self.escape("it does not repeat its comparisons on the same input")
+        self._position += 1
+        self._answers[question] = fork.answer
+        return fork.answer
+
+    def model(self, *terms: Term) -> Model | None:
+        """An input that takes the current path, and makes the terms true."""
+        return self.solver.model(*terms, *self._guess(terms, self.path))
+
+    def flag(self, reason: str) -> None:
+        """Distrust this exploration, whatever the code goes on to do."""
+        self._escaped = self._escaped or reason
+
+    def escape(self, reason: str) -> NoReturn:
+        self.flag(reason)
+        raise Escape(self._escaped)
+
+    def check(self) -> None:
+        if self._escaped is not None:
+            raise Escape(self._escaped)
+
+    def _fork(self, question: Hashable, build: Callable[[], Sequence[Case]]) -> None:
+        # Until the fork is made, anything that is raised and swallowed would lose a case.
+        escaped, self._escaped = self._escaped, self._escaped or "it swallowed an interruption"
+        if question not in self._cases:
+            self._cases[question] = build()
+        cases = self._cases[question]
+        possible = [i for i, case in enumerate(cases[:-1]) if self._possible(case)]
+        if not possible or self._possible(cases[-1]):
+            possible.append(len(cases) - 1)
+        self._trail.append(_Fork(question, cases, possible))
+        self._enter(self._trail[-1])
+        self._escaped = escaped
+        if len(self._trail) > MOST_FORKS and len(possible) > 1 and len(self.path) > MOST_FORKS:
+            self.escape("one of its paths makes too many comparisons")
+
+    def _possible(self, case: Case) -> bool:
+        return self.solver.satisfiable(case.term, *self._guess([case.term], [case]))
+
+    def _guess(self, terms: Sequence[Term], cases: Sequence[Case]) -> list[Term]:
+        """Values that fit, if any are to hand. The solver is slow to find its own for products."""
+        self._curved = self._curved or not all(case.linear for case in cases)
+        guesses = self._guesses() if self._curved else ()
+        return list(islice((g for g in guesses if self.solver.satisfiable(*terms, g)), 1))
+
+    def _enter(self, fork: _Fork) -> None:
+        if len(fork.possible) > 1:
+            self.solver.push()
+            self.solver.add(fork.cases[fork.answer].term)
+
+    def _backtrack(self, tree: Tree) -> Tree | None:
+        """Hang a finished tree on its fork and turn to the next case, or return the whole."""
+        while self._trail:
+            fork = self._trail[-1]
+            fork.children.append(tree)
+            if len(fork.possible) > 1:
+                self.solver.pop()
+            if len(fork.children) < len(fork.possible):
+                self._enter(fork)
+                return None
+            tree = self._joined(self._trail.pop())
+        return tree
+
+    def _joined(self, fork: _Fork) -> Tree:
+        """Equal trees are one object, so that a comparison that alters nothing drops out."""
+        if len(set(fork.children)) == 1:
+            return fork.children[0]
+        branches = tuple(zip((fork.cases[i] for i in fork.possible), fork.children, strict=True))
+        if branches not in self._trees:
+            self._trees[branches] = Tree(
+                frozenset().union(*(child.outputs for child in fork.children)),
+                branches,
+                all(case.scale_free and child.scale_free for case, child in branches),
+            )
+        return self._trees[branches]

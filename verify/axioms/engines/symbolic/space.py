@@ -1,0 +1,173 @@
+"""The variables of one search, and comparisons between polynomials over them as z3 terms."""
+
+import operator
+from collections.abc import Callable, Sequence
+from fractions import Fraction
+from functools import cached_property, reduce
+from itertools import groupby
+from typing import Any, Literal
+
+import z3
+
+from clusterproof.verify.axioms.engines.symbolic.polynomials import (
+    ONE,
+    Monomial,
+    Polynomial,
+    multiply,
+    variable,
+)
+from clusterproof.verify.core.budget import OutOfBudget
+from clusterproof.verify.core.solver import Session, Term
+
+Relation = Literal["<", "<=", "==", "!="]
+Ratio = tuple[Polynomial, Polynomial]
+"""A numerator, and a denominator that is positive on the current path."""
+
+_RELATIONS: dict[Relation, Callable[[Any, Any], Any]] = {
+    "<": operator.lt,
+    "<=": operator.le,
+    "==": operator.eq,
+    "!=": operator.ne,
+}
+_WITHOUT_TIES: dict[Relation, Relation] = {"<": "<", "<=": "<", "!=": "!="}
+
+
+class Escape(OutOfBudget):
+    """Symbols cannot decide this, for the reason given. Left alone, it ends in `unknown`."""
+
+
+class Disagreement(Escape):
+    """Symbols and numbers give different outputs on `input`."""
+
+    def __init__(self, reason: str, input: Any) -> None:
+        super().__init__(reason)
+        self.input = input
+
+
+class ChangeOfVariables(BaseException):
+    """Start again, with variables that stand for this power of the distances."""
+
+    def __init__(self, power: int) -> None:
+        self.power = power
+
+
+class Space:
+    """With `power` 2, a variable stands for a squared distance, which keeps k-means linear.
+
+    With no `power`, it is 1 until some comparison is seen to be of squares alone.
+    """
+
+    def __init__(self, power: int | None) -> None:
+        self.session = Session()
+        self.power, self._open = power or 1, power is None
+        self._terms: list[Term] = []
+        self._degrees: list[int | None] = []
+        self._distances: dict[str, int] = {}
+        self._minima: dict[tuple[Polynomial, ...], int] = {}
+        self._built: dict[Polynomial, Term] = {}
+        self._relations: dict[tuple[Ratio, Relation, Ratio], Term] = {}
+
+    def distance(self, name: str) -> Polynomial:
+        if name not in self._distances:
+            self._distances[name] = self._declare(self.session.real(name), 1)
+        return variable(self._distances[name])
+
+    def minimum(self, values: tuple[Polynomial, ...]) -> Polynomial:
+        """A new variable that stands for the least of the values."""
+        if values not in self._minima:
+            term = reduce(lambda a, b: z3.If(b < a, b, a), map(self.term, values))
+            self._minima[values] = self._declare(term, self.degree(values))
+        return variable(self._minima[values])
+
+    def unknown(self, distance: Polynomial) -> Term:
+        """The solver's variable for a distance."""
+        return self._terms[distance[0][0][0]]
+
+    def degree(self, polynomials: Sequence[Polynomial]) -> int | None:
+        """The one degree that all their monomials have, if there is one."""
+        degrees = set()
+        for monomial in {monomial for p in polynomials for monomial, _ in p}:
+            parts = [self._degrees[x] for x in monomial]
+            degrees.add(None if None in parts else sum(filter(None, parts)))
+        return None if len(degrees) > 1 else next(iter(degrees), 0)
+
+    def relation(self, a: Ratio, relation: Relation, b: Ratio) -> Term:
+        if (key := (a, relation, b)) not in self._relations:
+            sides = crossed(a, b)
+            if self.power == 2 and all(map(self._is_plain_product, sides)):
+                sides = multiply(sides[0], sides[0]), multiply(sides[1], sides[1])
+            self._relations[key] = _RELATIONS[relation](*map(self.term, sides))
+        return self._relations[key]
+
+    def term(self, polynomial: Polynomial) -> Term:
+        if polynomial not in self._built:
+            summands = [self._summand(m, Fraction(c)) for m, c in polynomial]
+            zero = self.session.constant(Fraction(0))
+            self._built[polynomial] = self.session.total(summands) if summands else zero
+        return self._built[polynomial]
+
+    def _summand(self, monomial: Monomial, coefficient: Fraction) -> Term:
+        factors = [] if coefficient == 1 and monomial else [self.session.constant(coefficient)]
+        for x, repeats in groupby(monomial):
+            exponent = len(list(repeats))
+            if x in self._distances.values():
+                if self._open and monomial == (x, x):
+                    raise ChangeOfVariables(2)
+                if exponent % self.power:
+                    raise ChangeOfVariables(1)
+                exponent //= self.power
+            factors += [self._terms[x]] * exponent
+        return reduce(operator.mul, factors)
+
+    def _is_plain_product(self, p: Polynomial) -> bool:
+        """Whether p cannot be negative, and squaring it would make its exponents even."""
+        return not p or (
+            len(p) == 1
+            and p[0][1] > 0
+            and len(set(p[0][0])) == len(p[0][0])
+            and all(x in self._distances.values() for x in p[0][0])
+        )
+
+    def _declare(self, term: Term, degree: int | None) -> int:
+        self._terms.append(term)
+        self._degrees.append(degree)
+        return len(self._terms) - 1
+
+
+class Case:
+    """One answer to a question that the code asks, as comparisons that all hold."""
+
+    def __init__(self, space: Space, facts: Sequence[tuple[Ratio, Relation, Ratio]]) -> None:
+        self._space, self._facts = space, facts
+
+    @cached_property
+    def term(self) -> Term:
+        return self._space.session.all_of(self._space.relation(*fact) for fact in self._facts)
+
+    @cached_property
+    def without_ties(self) -> Term:
+        space = self._space
+        return space.session.all_of(
+            space.relation(a, _WITHOUT_TIES[relation], b)
+            if relation != "=="
+            else space.session.constant(False)
+            for a, relation, b in self._facts
+            if a != b
+        )
+
+    @cached_property
+    def linear(self) -> bool:
+        sides = (side for a, _, b in self._facts for side in crossed(a, b))
+        return all(len(monomial) <= self._space.power for side in sides for monomial, _ in side)
+
+    @cached_property
+    def scale_free(self) -> bool:
+        """Whether multiplying every distance by one factor leaves each comparison as it is."""
+        return all(self._space.degree(crossed(a, b)) is not None for a, _, b in self._facts)
+
+
+def crossed(a: Ratio, b: Ratio) -> tuple[Polynomial, Polynomial]:
+    """Two polynomials that compare as the ratios do."""
+    if a[1] == b[1] == ONE:
+        return a[0], b[0]
+    return multiply(a[0], b[1]), multiply(b[0], a[1])

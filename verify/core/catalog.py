@@ -1,0 +1,140 @@
+"""The built-in names. To add one, write its module and give it a line here."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from clusterproof.algorithms import BadInput
+from clusterproof.verify.inputs.code import load, name_of, suggestion
+
+
+@dataclass(frozen=True)
+class Catalog:
+    """Names of one kind, and where in `clusterproof` each is defined. Nothing loads until used."""
+
+    kind: str
+    homes: dict[str, str]
+
+    def resolve(self, thing: Any) -> Any:
+        """A live object as it is; or the one that a built-in name or `file.py:name` stands for."""
+        if not isinstance(thing, str):
+            return thing
+        if thing in self.homes:
+            return load(f"clusterproof.{self.homes[thing]}")
+        if thing.endswith(".py"):
+            raise BadInput(f"say which {self.kind} in the file to use, as in {thing}:NAME")
+        if ":" in thing:
+            return load(thing)
+        hint = suggestion(thing, self.homes) or f"; the built-in ones are {', '.join(self.homes)}"
+        raise BadInput(f"there is no {self.kind} called {thing!r}{hint}")
+
+    def is_built_in(self, thing: Any) -> bool:
+        """Whether it is one of ours, by name or as the very object."""
+        name = self.name(getattr(thing, "rule", thing))
+        return name in self.homes and (isinstance(thing, str) or thing is self.resolve(name))
+
+    def name(self, thing: Any) -> str:
+        """What to call a name or a live object in a result."""
+        if isinstance(thing, str):
+            return thing
+        found = name_of(thing)
+        built_in = (name for name, home in self.homes.items() if found == f"clusterproof.{home}")
+        return next(built_in, found)
+
+
+LEARNERS = Catalog(
+    "learner",
+    {
+        "singletons": "algorithms.learners.singletons:Singletons",
+        "cluster-intervals": "algorithms.learners.intervals:cluster_intervals",
+        "cluster-disjunction": "algorithms.learners.disjunctions:ClusterDisjunction",
+        "disjoint-disjunction": "algorithms.learners.disjunctions:DisjointDisjunction",
+        "reassigning-disjunction": "algorithms.learners.near_misses:ReassigningDisjunction",
+        "fresh-bucket-disjunction": "algorithms.learners.near_misses:FreshBucketDisjunction",
+        "cluster-conjunction": "algorithms.learners.conjunctions:ClusterConjunction",
+        "disjoint-conjunction": "algorithms.learners.conjunctions:DisjointConjunction",
+        "generic": "algorithms.learners.generic:Generic",
+        "halving": "algorithms.learners.halving:Halving",
+        "grid-rectangles": "algorithms.learners.rectangles:GridRectangles",
+        "linear-parity": "algorithms.learners.parity:LinearParity",
+        "ternary-intervals": "algorithms.learners.ternary:TernaryIntervals",
+    },
+)
+
+CLASSES = Catalog(
+    "class",
+    {
+        "intervals": "algorithms.classes.intervals:intervals",
+        "partitions": "algorithms.classes.unrestricted:partitions",
+        "disjunctions": "algorithms.classes.disjunctions:disjunctions",
+        "conjunctions": "algorithms.classes.conjunctions:conjunctions",
+        "one-against-the-rest": "lowerbounds.version_space:one_against_the_rest",
+        "rectangles": "algorithms.classes.rectangles:rectangles",
+        "half-circles": "algorithms.classes.half_circles:half_circles",
+        "parities": "algorithms.classes.parities:parities",
+    },
+)
+
+USERS = Catalog(
+    "user", {"paper": "algorithms.model:paper_user", "eta-merge": "algorithms.users:EtaMerge"}
+)
+
+ADVERSARIES = Catalog(
+    "adversary",
+    {
+        "circle": "lowerbounds.circle:largest_impure",
+        "parity": "lowerbounds.parity:largest_cluster",
+        "one-sixth": "lowerbounds.version_space:one_sixth",
+    },
+)
+
+FUNCTIONS = Catalog(
+    "function",
+    {
+        "single-linkage": "algorithms.functions.linkage:single_linkage",
+        "average-linkage": "algorithms.functions.linkage:average_linkage",
+        "complete-linkage": "algorithms.functions.linkage:complete_linkage",
+        "k-median": "algorithms.functions.objectives:k_median",
+        "k-means": "algorithms.functions.objectives:k_means",
+        "min-sum": "algorithms.functions.objectives:min_sum",
+        "ratio-cut": "algorithms.functions.objectives:ratio_cut",
+        "normalized-cut": "algorithms.functions.objectives:normalized_cut",
+        "antichain": "lowerbounds.antichain:antichain",
+        "near-linkage": "algorithms.functions.linkage:near_linkage",
+        "single-linkage-by-clusters": "algorithms.functions.linkage:single_linkage_by_clusters",
+    },
+)
+
+AXIOMS = Catalog(
+    "axiom",
+    {
+        name: f"algorithms.axioms.standard:{name.replace('-', '_')}"
+        for name in (
+            "scale-invariance",
+            "richness",
+            "k-richness",
+            "consistency",
+            "inner-consistency",
+            "outer-consistency",
+            "refinement-consistency",
+            "order-invariance",
+            "locality",
+            "refinement-confined",
+            "permutation-invariance",
+            "duplicates-together",
+            "determinism",
+        )
+    },
+)
+
+CATALOGS = {
+    "learners": LEARNERS,
+    "classes": CLASSES,
+    "users": USERS,
+    "adversaries": ADVERSARIES,
+    "functions": FUNCTIONS,
+    "axioms": AXIOMS,
+}
+"""By the words that `list` takes."""
+
+BINARY_CLASSES = ("disjunctions", "conjunctions")
+"""The classes whose data are 0s and 1s, so that a column of other numbers can only hold ids."""

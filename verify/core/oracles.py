@@ -1,0 +1,87 @@
+"""The engines behind `--oracle`, and the one way in which a question gets its own.
+
+An engine is a module with two functions. `objection(cell)` says why it cannot answer that cell, or
+gives None. `search` does the work, and reports to the tally of its kind of question.
+"""
+
+from collections.abc import Collection, Iterator, Mapping
+from dataclasses import dataclass
+from importlib import import_module
+from typing import Any
+
+from clusterproof.algorithms.errors import BadInput, one_of
+
+AUTO = "auto"
+
+
+@dataclass(frozen=True)
+class Oracle:
+    """What is known of an engine without loading it. `home` is its module in `verify`."""
+
+    home: str
+    exact: bool
+    """Whether its pass is `verified`, and not just `tested`."""
+    automatic: bool = False
+    """Whether `auto` may use it."""
+    options: Collection[str] = ()
+    """Which of the options that only some engines have it takes."""
+
+
+@dataclass(frozen=True)
+class Oracles:
+    """Those for one kind of question, in the order that `auto` prefers."""
+
+    by_name: Mapping[str, Oracle]
+
+    def require(self, name: str, options: Collection[str] = ()) -> None:
+        """Refuse an unknown oracle, or one that would ignore an option. This loads no engine."""
+        one_of("the oracle", name, [AUTO, *self.by_name])
+        for option in options:
+            if not self._named(name, [option]):
+                takers = [n for n, oracle in self.by_name.items() if option in oracle.options]
+                raise BadInput(f"--{option} applies only to --oracle {' or '.join(takers)}")
+
+    def engines(
+        self, name: str, cell: Any, options: Collection[str] = ()
+    ) -> Iterator[tuple[str, Any]]:
+        """Those that can answer a cell, with their names. Each is loaded when it is asked for."""
+        objections = []
+        for candidate in (named := self._named(name, options)):
+            engine = import_module(f"clusterproof.verify.{self.by_name[candidate].home}")
+            if (why := engine.objection(cell)) is None:
+                yield candidate, engine
+            else:
+                objections.append(f"the {candidate} oracle {why}")
+        if len(objections) == len(named):
+            raise BadInput(
+                objections[-1] if named else f"no oracle takes --{' and --'.join(options)}"
+            )
+
+    def _named(self, name: str, options: Collection[str]) -> list[str]:
+        return [
+            candidate
+            for candidate, oracle in self.by_name.items()
+            if name == candidate or (name == AUTO and oracle.automatic)
+            if set(options) <= set(oracle.options)
+        ]
+
+
+WORST_CASE_ORACLES = Oracles(
+    {
+        "split-rule": Oracle("game.engines.split_rule", exact=True, automatic=True),
+        "restart-rule": Oracle("game.engines.restart_rule", exact=True, automatic=True),
+        "exhaustive": Oracle("game.engines.exhaustive", exact=True, automatic=True),
+        "smt": Oracle("game.engines.smt", exact=True, automatic=True),
+        "random": Oracle("game.engines.random_runs", exact=False, options={"examples", "seed"}),
+        "adversary": Oracle(
+            "game.engines.one_adversary", exact=False, automatic=True, options={"adversary"}
+        ),
+    }
+)
+
+AXIOM_ORACLES = Oracles(
+    {
+        "sampling": Oracle("axioms.engines.sampling", exact=False, automatic=True),
+        "symbolic": Oracle("axioms.engines.symbolic", exact=True, automatic=True),
+    }
+)

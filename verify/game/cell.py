@@ -1,0 +1,156 @@
+"""One cell of `worst-case`, as the oracles see it."""
+
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, TypeVar, get_args
+
+from clusterproof.algorithms import Instance, Learner
+from clusterproof.algorithms.errors import one_of, whole
+from clusterproof.algorithms.model import PAPER, Interaction, Invariant
+from clusterproof.algorithms.shapes import TwoForms
+from clusterproof.reports.records import Result
+from clusterproof.reports.records.question import WorstCaseQuestion
+from clusterproof.reports.records.run import Count
+from clusterproof.verify.core.budget import EXAMPLES
+from clusterproof.verify.core.catalog import USERS
+from clusterproof.verify.core.oracles import WORST_CASE_ORACLES
+from clusterproof.verify.core.results import unanswered
+from clusterproof.verify.game.family import Family
+from clusterproof.verify.game.guarding import code_of, watched, with_guard
+from clusterproof.verify.game.players import learner_name, players
+from clusterproof.verify.game.replay import Game
+from clusterproof.verify.inputs.parameters import recorded
+from clusterproof.verify.purity.guard import Guard
+
+if TYPE_CHECKING:
+    from clusterproof.verify.inputs.formula import Formula
+
+Value = TypeVar("Value")
+
+
+@dataclass(frozen=True)
+class Match(Game):
+    """A game on the instance at `index` among those that the class yields."""
+
+    index: int = 0
+    share: tuple[int, int] = (0, 1)
+    """Which of how many equal runs of the targets to search."""
+
+
+def covered(cases: int, instances: int) -> str:
+    """What an exact search has covered, in words."""
+    number = f"{cases:,}" if cases < 10**15 else f"about 10^{len(str(cases)) - 1}"
+    targets = "the one target" if cases == 1 else f"all {number} targets"
+    among = f" of {instances:,} instances" if instances > 1 else ""
+    return f"{targets}{among}, and every order of legal requests"
+
+
+@dataclass(frozen=True)
+class WorstCaseCell:
+    """`learner` and `user` are names or live objects. No code is loaded until a search asks."""
+
+    learner: Any
+    family: Family
+    user: Any = "paper"
+    settings: Mapping[str, Any] = field(default_factory=dict)
+    bound: str | None = None
+    oracle: str = "auto"
+    count: Count = "requests"
+    max_clusters: int | None = None
+    invariant: Invariant | None = None
+    stop_early: bool = False
+    adversary: str | None = None
+    examples: int = EXAMPLES
+    seed: int = 0
+    share: tuple[int, int] = (0, 1)
+    guard: Guard | None = None
+    """Set by `under_guard`, if any of the code is the user's own."""
+
+    def __post_init__(self) -> None:
+        one_of("count", self.count, get_args(Count))
+        whole("examples", self.examples)
+        if self.max_clusters is not None:
+            whole("max-clusters", self.max_clusters)
+        WORST_CASE_ORACLES.require(self.oracle, self.engine_options)
+
+    @property
+    def engine_options(self) -> list[str]:
+        """Those that are given, of the options that only some engines take."""
+        usual = {"adversary": None, "examples": EXAMPLES, "seed": 0}
+        return [name for name, default in usual.items() if getattr(self, name) != default]
+
+    def unless_shaped(self, shape: type, name: str) -> str | None:
+        """The objection of an engine for one shape of learner, if it has any."""
+        learner, interaction = self.players
+        forms = (learner.standard, learner.extended) if type(learner) is TwoForms else (learner,)
+        if shape not in map(type, forms):
+            return f"needs {name}"
+        if interaction != PAPER or self.invariant is not None:
+            return "holds only for the paper's user, and skips transitions that an invariant needs"
+        return None
+
+    @cached_property
+    def learner_name(self) -> str:
+        return learner_name(self.learner)
+
+    @property
+    def user_name(self) -> str:
+        return USERS.name(self.user)
+
+    @cached_property
+    def placeholder(self) -> Result:
+        question = WorstCaseQuestion(
+            learner=self.learner_name,
+            concept_class=self.family.name,
+            parameters=recorded(self.family.parameters),
+            user=self.user_name,
+            settings=recorded(self.settings),
+            count=self.count,
+            max_clusters=self.max_clusters,
+        )
+        notes = list(self.family.notes)
+        return unanswered("worst-case", question, oracle=self.oracle, notes=notes, count=self.count)
+
+    @cached_property
+    def players(self) -> tuple[Learner, Interaction]:
+        return players(self.learner, self.user, self.settings)
+
+    @cached_property
+    def formula(self) -> "Formula | None":
+        if self.bound is None:
+            return None
+        # SymPy is slow to import, and only a bound needs it.
+        from clusterproof.verify.inputs.formula import Formula
+
+        return Formula(self.bound)
+
+    def match(self, instance: Instance, index: int = 0) -> Match:
+        def built() -> tuple[Learner, Interaction]:
+            learner, user = self.players
+            if self.guard is not None and self.guard.careful:
+                # Otherwise the guard has seen that one game leaves nothing for the next.
+                learner, user = players(self.learner, self.user, self.settings)
+            if type(learner) is TwoForms:
+                learner = learner.form(instance.extended)  # the form may have a shape of its own
+            return learner, user
+
+        learner, user, invariant = watched(self.guard, built, self.invariant, instance)
+        rules = self.count, self.max_clusters, invariant
+        return Match(learner, instance, user, *rules, self.guard, index)
+
+    def instances(self) -> Iterator[Instance]:
+        instances = self.family.instances()
+        return instances if self.guard is None else self.guard.between_games(instances)
+
+    def under_guard(self, search: Callable[["WorstCaseCell"], Value]) -> Value:
+        """The answer of a search on this question, if the user's code is pure."""
+        code = code_of(self.family, self.learner, self.user, self.invariant)
+        return with_guard(
+            code,
+            self.family,
+            lambda guard: search(replace(self, guard=guard)),
+            self.settings,
+            # Hypothesis resets the shared generators between runs, which would hide a draw.
+            careful=self.oracle == "random",
+        )

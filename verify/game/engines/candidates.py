@@ -1,0 +1,86 @@
+"""A run that an engine has found, and its replay on the real learner, which makes it a witness."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from msgspec.structs import replace
+
+from clusterproof.algorithms import BadInput, Partition, Proposal, Request
+from clusterproof.reports.records import Run
+from clusterproof.verify.core.budget import tick
+from clusterproof.verify.game.cell import Match, WorstCaseCell
+from clusterproof.verify.game.replay import Chooser, IllegalRequest, Trace, play
+from clusterproof.verify.inputs.code import name_of
+from clusterproof.verify.inputs.parameters import plain
+from clusterproof.verify.purity.breach import Unrepeatable
+
+_MOST_SHOWN_STEPS = 1000
+
+
+@dataclass(frozen=True)
+class Candidate:
+    """A run that an oracle has found. `chooser()` makes its requests afresh."""
+
+    match: Match
+    target: Partition
+    chooser: Callable[[], Chooser]
+    cost: int = 0
+    version_spaces: Sequence[int] = ()
+    """How many targets remain after each request, if the oracle keeps count."""
+
+
+class LearnerFailed(Exception):
+    """This run refutes the learner, and the search need go no further."""
+
+    def __init__(self, candidate: Candidate) -> None:
+        super().__init__()
+        self.candidate = candidate
+
+
+def replayed(candidate: Candidate, *, finish: bool, longest: bool) -> Trace:
+    """With `finish`, play on to the end. If the run is the `longest`, that can add nothing."""
+    game, choose = candidate.match, candidate.chooser()
+
+    def to_the_end(proposal: Proposal) -> Request | None:
+        tick()
+        return choose(proposal) or game.first_legal(proposal, candidate.target)
+
+    if candidate.target not in game.instance.targets:
+        raise BadInput("the class does not recognise one of its own targets")
+    try:
+        trace = play(game, candidate.target, to_the_end if finish else choose)
+    except IllegalRequest:
+        raise unrepeatable() from None
+    exceeds = trace.cost > candidate.cost and (longest or not finish)
+    if trace.failure is None and (trace.cost < candidate.cost or exceeds):
+        raise unrepeatable()
+    return trace
+
+
+def witness(cell: WorstCaseCell, candidate: Candidate, trace: Trace) -> Run:
+    steps = trace.steps
+    for step, left in zip(steps, candidate.version_spaces, strict=False):
+        step.version_space = left
+    if len(steps) > _MOST_SHOWN_STEPS:
+        steps = [replace(step, proposal=None) for step in steps]
+    broken = trace.failure is not None and trace.failure.kind == "invariant"
+    return Run(
+        instance=cell.family.record(candidate.match.instance, candidate.match.index),
+        learner=cell.learner_name,
+        user=cell.user_name,
+        settings=plain(cell.settings),
+        count=cell.count,
+        max_clusters=cell.max_clusters,
+        invariant=name_of(cell.invariant) if broken else None,
+        target=list(map(list, candidate.target)),
+        steps=steps,
+        final=None if trace.final is None else list(map(list, trace.final)),
+        failure=trace.failure,
+    )
+
+
+def unrepeatable() -> Unrepeatable:
+    return Unrepeatable(
+        "the learner or the user is nondeterministic: a run went differently when it was "
+        "replayed; all that changes must be kept in the state"
+    )

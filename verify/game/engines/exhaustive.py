@@ -1,0 +1,182 @@
+"""The unreduced search: any learner, any user, every target and every legal request."""
+
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Sequence
+from dataclasses import replace
+from functools import cache, partial
+from itertools import product
+from typing import Any
+
+from clusterproof.algorithms import Merge, Proposal, Request, Split, Transition
+from clusterproof.algorithms.model import PAPER, merged, paper_user
+from clusterproof.algorithms.partitions import bits, canonical, members
+from clusterproof.algorithms.shapes import SplitRule, divided
+from clusterproof.algorithms.targets import MOST_CLUSTERS
+from clusterproof.algorithms.version_space import Purity
+from clusterproof.verify.core.budget import OutOfBudget, tick
+from clusterproof.verify.game import contract
+from clusterproof.verify.game.cell import Match, WorstCaseCell
+from clusterproof.verify.game.engines.longest_run import (
+    Advance,
+    Edge,
+    Edges,
+    FailsUnder,
+    longest_runs,
+)
+from clusterproof.verify.game.engines.proposals import Proposals
+from clusterproof.verify.game.engines.tally import RunTally
+from clusterproof.verify.game.referee import Failed
+from clusterproof.verify.game.replay import Chooser, scripted
+from clusterproof.verify.inputs.code import blamed, truth
+from clusterproof.verify.purity.images import hashable_key
+
+_Row = tuple[int, int, int]
+"""For a cluster: the targets that allow its split, the points that may join it, and the rest."""
+
+
+def objection(cell: WorstCaseCell) -> None:
+    """It takes every learner, every user and any invariant."""
+
+
+def search(tally: RunTally) -> None:
+    for match in tally.matches():
+        search_match(match, tally)
+
+
+def search_match(match: Match, tally: RunTally) -> None:
+    tally.oracle = "exhaustive"
+    plain = match.interaction == PAPER and match.invariant is None
+    longest_runs(_PaperRequests if plain else _Requests, match, tally)
+
+
+class _Requests:
+    """Requests as moves, put to the user and to the invariant one target at a time."""
+
+    def __init__(self, match: Match, batch: Purity, tally: RunTally) -> None:
+        self.match, self.batch = match, batch
+        learner = match.learner
+        self.proposals = Proposals(learner.propose, match, tally)
+        self.update = contract.twice(learner, learner.update)
+        self.shortcuts: dict[str, Advance] = {}
+        self.key_of: Callable[[Any], Hashable] | None = hashable_key
+        if type(learner) is SplitRule:
+            # Its `update`, but the author's rule is asked just twice about each cluster.
+            split = partial(divided, cache(contract.twice(learner, learner.parts)))
+            self.shortcuts = {"split": split, "merge": merged}
+            self.key_of = None  # its states are sorted tuples of points, which are their own keys
+
+    def start(self) -> Hashable:
+        return self.match.learner.start(self.match.instance)
+
+    def chooser(self, moves: list[Any], target: int) -> Chooser:
+        return scripted(moves)
+
+    def edges(self, state: Any, targets: int, facts: int) -> Sequence[Edges]:
+        proposal = tuple(map(members, self.proposals.read(state, targets)))
+        by_kind: dict[str, list[Edge]] = defaultdict(list)
+        stuck = targets
+        for request in self.match.interaction.requests(proposal):
+            if makers := self._makers(request, proposal, targets):
+                stuck &= ~makers
+                by_kind[request.kind].append(Edge(request, makers, makers, 0))
+                if self.match.invariant is not None:
+                    self._hold_invariant(state, proposal, request, makers)
+        for target in members(stuck):
+            if self.batch.targets[target] != canonical(proposal):
+                raise FailsUnder(1 << target)
+        return [
+            Edges(self.match.cost(kind), self.shortcuts.get(kind, self.update), edges)
+            for kind, edges in by_kind.items()
+        ]
+
+    def _makers(self, request: Request, proposal: Proposal, targets: int) -> int:
+        user, listed = self.match.interaction.legal, self.batch.targets
+        if user is paper_user:
+            return targets & self.batch.allowing(request, proposal)
+        tick()
+        with blamed("the user"):
+            return bits(t for t in members(targets) if user(request, proposal, listed[t]))
+
+    def _hold_invariant(
+        self, state: Any, proposal: Proposal, request: Request, makers: int
+    ) -> None:
+        match = self.match
+        assert match.invariant is not None
+        referee = replace(match, max_clusters=None).referee()
+        try:
+            after = referee.state("update", state, request)
+            step = state, proposal, request, after, referee.proposal(after)
+        except Failed:
+            raise FailsUnder(makers, request) from None
+        for target in members(makers):
+            tick()
+            with blamed("the invariant"):
+                kept = match.invariant(
+                    Transition(match.instance, self.batch.targets[target], *step)
+                )
+            if not truth(kept, match.invariant):
+                raise FailsUnder(1 << target, request)
+
+
+class _PaperRequests(_Requests):
+    """The same moves for the paper's user, whose rule is a few operations on bit sets.
+
+    Most pairs of clusters cannot be merged under any target that is left. The facts save asking:
+    bit x·m + y says that the splits so far rule out every target with x and y together.
+
+    A covering proposal with no legal request is the target, so the end of a run needs no check.
+    """
+
+    def __init__(self, match: Match, batch: Purity, tally: RunTally) -> None:
+        super().__init__(match, batch, tally)
+        self.rows: defaultdict[int, dict[int, _Row]] = defaultdict(dict)
+        self.impure = cache(lambda cluster: batch.everything ^ batch[cluster])
+        self.members = cache(members)
+        self.apart = cache(self._apart)
+        self.splitting, self.merging = (
+            (match.cost(kind), self.shortcuts.get(kind, self.update)) for kind in ("split", "merge")
+        )
+        self.splits: list[Split] = []
+        self.merges: list[list[Merge]] = []
+
+    def edges(self, state: Any, targets: int, facts: int) -> Sequence[Edges]:
+        clusters = self.proposals.read(state, targets)
+        size, pure, rows = len(clusters), self.batch, self.rows[facts]
+        if size > len(self.splits):
+            if size > MOST_CLUSTERS:
+                raise OutOfBudget(f"a proposal is past the limit of {MOST_CLUSTERS} clusters")
+            self.splits = list(map(Split, range(size)))
+            self.merges = [[Merge(i, j) for i in range(j)] for j in range(size)]
+        splits: list[Edge] = []
+        merges: list[Edge] = []
+        earlier = 0
+        for j, b in enumerate(clusters):
+            impure, near, far = rows.get(b) or self._row(b, facts)
+            if impure and (makers := targets & impure):
+                splits.append(Edge(self.splits[j], makers, impure, facts | self.apart(b)))
+            if earlier & near:
+                for i in range(j):
+                    a = clusters[i]
+                    if not a & far and a:
+                        together = pure[a | b]
+                        if makers := targets & together:
+                            merges.append(Edge(self.merges[j][i], makers, together, facts))
+            earlier |= b
+        return Edges(*self.splitting, splits), Edges(*self.merging, merges)
+
+    def _row(self, cluster: int, facts: int) -> _Row:
+        m, points = self.match.instance.m, self.proposals.points
+        far = 0 if cluster else points
+        for x in self.members(cluster) if facts else ():
+            far |= facts >> x * m & points
+        near = 0 if far & cluster else points ^ far
+        self.rows[facts][cluster] = row = self.impure(cluster), near, far
+        return row
+
+    def _apart(self, cluster: int) -> int:
+        """The facts that a split of this cluster establishes."""
+        pure, impure, m = self.batch, self.impure(cluster), self.match.instance.m
+        if m * m > len(pure.targets):
+            return 0  # among so few targets, asking about each pair is cheaper
+        pairs = product(range(m), repeat=2)
+        return bits(x * m + y for x, y in pairs if not impure & pure[1 << x | 1 << y])

@@ -1,0 +1,31 @@
+"""Putting a cell to its engines in turn, until one is not past its limit."""
+
+import math
+from typing import Any
+
+from clusterproof.algorithms.errors import PastLimit
+from clusterproof.verify.core.budget import remaining
+from clusterproof.verify.core.oracles import WORST_CASE_ORACLES
+from clusterproof.verify.game.engines.tally import RunTally
+
+
+def consult(tally: RunTally) -> None:
+    cell = tally.cell
+    refused: list[tuple[str, Any, PastLimit]] = []
+    for name, engine in WORST_CASE_ORACLES.engines(cell.oracle, cell, cell.engine_options):
+        try:
+            return _search(name, engine, tally)
+        except PastLimit as error:
+            if tally.longest is not None:
+                raise
+            refused.append((name, engine, error))
+    name, engine, too_large = refused[0]
+    if math.isinf(remaining()):
+        raise too_large
+    tally.settling = True
+    return _search(name, engine, tally)
+
+
+def _search(name: str, engine: Any, tally: RunTally) -> None:
+    tally.begin(name, exact=WORST_CASE_ORACLES.by_name[name].exact)
+    engine.search(tally)

@@ -1,0 +1,121 @@
+"""Single calls to a learner, each checked."""
+
+import traceback
+from collections.abc import Hashable, Iterable, Sequence
+from operator import index
+from typing import Any
+
+from clusterproof.algorithms import BadInput, Cluster, Learner, Proposal
+from clusterproof.reports.records import Failure
+from clusterproof.verify.game import contract
+from clusterproof.verify.inputs.code import FAULTS, describe, user_line
+from clusterproof.verify.purity.images import alike, key_of
+
+
+class Failed(Exception):
+    """The learner has broken a rule of the model."""
+
+    def __init__(self, failure: Failure) -> None:
+        super().__init__(failure.message)
+        self.failure = failure
+
+
+class Referee:
+    """Calls the learner, twice each time, and checks what comes back."""
+
+    def __init__(
+        self, learner: Learner, m: int, max_clusters: int | None, must_cover: bool
+    ) -> None:
+        self.learner, self.m, self.max_clusters = learner, m, max_clusters
+        self.must_cover, self.most_clusters = must_cover, 0
+        self._author = "start"
+        self._known: dict[Sequence[Any], Cluster] = {}
+
+    def failed(self, kind: Any, message: str, method: str) -> Failed:
+        line = contract.where(self.learner, method)
+        return Failed(Failure(kind=kind, message=message, location=line))
+
+    def state(self, method: str, *arguments: Any) -> Hashable:
+        """The state that `start` or `update` returns."""
+        self._author = method
+        first = self._call(method, *arguments)
+        contract.require_hashable(self.learner, method, first)
+        second: Hashable = self._call(method, *arguments)
+        if not alike(first, second):
+            raise contract.nondeterministic(self.learner, method)
+        return second
+
+    def proposal(self, state: Any) -> Proposal:
+        listed = self._call("propose", state)
+        if listed != self._call("propose", state):
+            raise contract.nondeterministic(self.learner, "propose")
+        proposal = tuple(map(self._cluster, listed))
+        self._known = dict(zip(listed, proposal, strict=True))
+        m, most = self.m, self.max_clusters
+        if self.must_cover and len(covered := set().union(*proposal)) < m:
+            message = f"the proposal drops point {min(set(range(m)) - covered)}"
+            raise self.failed("uncovered", f"{message}: {_brief(proposal)}", self._author)
+        size = sum(map(bool, proposal))
+        self.most_clusters = max(self.most_clusters, size)
+        if most is not None and size > most:
+            message = f"the proposal has {size} clusters, and at most {most} are allowed"
+            raise self.failed("clusters", message, self._author)
+        return proposal
+
+    def _cluster(self, points: Sequence[Any]) -> Cluster:
+        m = self.m
+        try:
+            return self._known.get(points) or checked_cluster(points, m)
+        except (TypeError, ValueError):
+            stray = next(x for x in points if not _is_point(x, m))
+            message = f"the proposal names {stray!r}, but the points are 0 to {m - 1}"
+            raise self.failed("malformed", message, "propose") from None
+
+    def _call(self, method: str, *arguments: Any) -> Any:
+        key = key_of(arguments[0])
+        try:
+            answer = getattr(self.learner, method)(*arguments)
+            return self._listed(answer) if method == "propose" else answer
+        except (MemoryError, Failed):
+            raise
+        except FAULTS as error:
+            if isinstance(error, BadInput) and method == "start":
+                raise BadInput(str(error)) from None  # the learner does not apply to this class
+            line = user_line(traceback.extract_tb(error.__traceback__))
+            message = f"the learner raised {describe(error)}"
+            line = line or contract.where(self.learner, method)
+            name = type(error).__name__
+            raise Failed(
+                Failure(kind="raises", message=message, error=name, location=line)
+            ) from None
+        finally:
+            if key is not arguments[0] and key_of(arguments[0]) != key:
+                raise contract.mutated(self.learner, method)
+
+    def _listed(self, answer: Any) -> tuple[tuple[Any, ...], ...]:
+        if isinstance(answer, Iterable):
+            answer = list(answer)
+            if all(isinstance(cluster, Iterable) for cluster in answer):
+                return tuple(map(tuple, answer))
+        message = f"the proposal is not a sequence of clusters: {answer!r:.80}"
+        raise self.failed("malformed", message, "propose")
+
+
+def checked_cluster(points: Iterable[Any], m: int) -> Cluster:
+    """The points in order. Raises TypeError or ValueError if one is not among 0..m-1."""
+    cluster = tuple(sorted(set(map(index, points))))
+    if cluster and not (cluster[0] >= 0 and cluster[-1] < m):
+        raise ValueError("no such point")
+    return cluster
+
+
+def _is_point(x: Any, m: int) -> bool:
+    try:
+        return 0 <= index(x) < m
+    except TypeError:
+        return False
+
+
+def _brief(proposal: Proposal) -> str:
+    text = str([list(cluster[:40]) for cluster in proposal[:40]])
+    return text if len(text) <= 100 else f"{text[:100]}…"

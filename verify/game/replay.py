@@ -1,0 +1,159 @@
+"""One run of a learner against one target, with every rule of the model checked at each step.
+
+Every witness comes from here, whichever oracle proposed it.
+"""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from typing import Any
+
+from clusterproof.algorithms import (
+    Instance,
+    Learner,
+    Partition,
+    Proposal,
+    Request,
+    Transition,
+)
+from clusterproof.algorithms.model import PAPER, Interaction, Invariant
+from clusterproof.algorithms.partitions import canonical
+from clusterproof.reports.records import Failure, Step
+from clusterproof.reports.records.run import Count
+from clusterproof.verify.core.budget import OutOfBudget
+from clusterproof.verify.game.referee import Failed, Referee
+from clusterproof.verify.inputs.code import blamed, truth
+from clusterproof.verify.purity.guard import Guard
+from clusterproof.verify.purity.images import key_of
+
+MOST_SHOWN_POINTS = 256
+"""On more points than this, the steps of a run leave out the proposal."""
+
+Chooser = Callable[[Proposal], Request | None]
+"""The user's next request on a proposal, or None to make no more."""
+
+
+@dataclass(frozen=True)
+class Game:
+    """A learner on an instance, and the rules that it is held to."""
+
+    learner: Learner
+    instance: Instance
+    interaction: Interaction = PAPER
+    count: Count = "requests"
+    max_clusters: int | None = None
+    invariant: Invariant | None = None
+    guard: Guard | None = None
+
+    def cost(self, kind: str) -> int:
+        """What a request of this kind adds to the count."""
+        return int(self.count in ("requests", f"{kind}s"))
+
+    @property
+    def split_cost(self) -> int:
+        return self.cost("split")
+
+    @property
+    def merge_cost(self) -> int:
+        return self.cost("merge")
+
+    def referee(self) -> Referee:
+        return Referee(
+            self.learner, self.instance.m, self.max_clusters, self.interaction.must_cover
+        )
+
+    def check_length(self, requests: int) -> None:
+        """Give up on a run that is still going, in ever new states, long after it should end."""
+        if requests > 2000 + 4 * self.instance.m:
+            raise OutOfBudget(f"a run passed {requests - 1} requests, and its state keeps growing")
+
+    def first_legal(self, proposal: Proposal, target: Partition) -> Request | None:
+        with blamed("the user"):
+            return next(self.interaction.legal_requests(proposal, target), None)
+
+
+@dataclass
+class Trace:
+    """A run as it was played. `final` is set once no request is legal."""
+
+    requests: list[Request] = field(default_factory=list)
+    steps: list[Step] = field(default_factory=list)
+    cost: int = 0
+    most_clusters: int = 0
+    final: Proposal | None = None
+    failure: Failure | None = None
+
+
+class IllegalRequest(Exception):
+    """A request that the user may not make, on this proposal and for this target."""
+
+
+def scripted(requests: Iterable[Request]) -> Chooser:
+    """Make these requests, then stop."""
+    script = iter(requests)
+    return lambda _: next(script, None)
+
+
+def play(game: Game, target: Partition, choose: Chooser) -> Trace:
+    """Play until `choose` stops or the learner fails. A breach of the contract is bad input."""
+    trace, referee = Trace(), game.referee()
+    if game.guard is not None:
+        game.guard.check()
+    try:
+        _continue(game, referee, referee.state("start", game.instance), target, choose, trace)
+    except Failed as failed:
+        trace.failure = failed.failure
+    if game.guard is not None:
+        game.guard.check()
+    trace.most_clusters = referee.most_clusters
+    return trace
+
+
+def _continue(
+    game: Game, referee: Referee, state: Any, target: Partition, choose: Chooser, trace: Trace
+) -> None:
+    seen = {key_of(state): (0, state)}
+    proposal = referee.proposal(state)
+    while (request := choose(proposal)) is not None:
+        _require_legal(request, proposal, target, game)
+        trace.requests.append(request)
+        trace.steps.append(_step(request, proposal, game.instance.m))
+        trace.cost += game.cost(request.kind)
+        before = state, proposal
+        state = referee.state("update", state, request)
+        proposal = referee.proposal(state)
+        if game.invariant is not None:
+            with blamed("the invariant"):
+                kept = game.invariant(
+                    Transition(game.instance, target, *before, request, state, proposal)
+                )
+            if not truth(kept, game.invariant):
+                raise Failed(Failure(kind="invariant", message="the invariant does not hold"))
+        earlier, _ = seen.setdefault(key_of(state), (len(trace.steps), state))
+        if earlier < len(trace.steps):
+            message = f"the learner loops: it is back in the state before request {earlier + 1}"
+            raise referee.failed("loop", message, "update")
+        game.check_length(len(trace.steps))
+    if game.first_legal(proposal, target) is None:
+        trace.final = canonical(proposal)
+        if trace.final != target:
+            message = "no request is legal, but the proposal is not the target"
+            raise referee.failed("wrong", message, "propose")
+
+
+def _require_legal(request: Request, proposal: Proposal, target: Partition, game: Game) -> None:
+    positions = request.positions
+    named = all(0 <= i < len(proposal) and proposal[i] for i in positions)
+    with blamed("the user"):
+        in_order = list(positions) == sorted(set(positions))
+        if named and in_order and game.interaction.legal(request, proposal, target):
+            return
+    raise IllegalRequest(f"{request} is not legal")
+
+
+def _step(request: Request, proposal: Proposal, m: int) -> Step:
+    return Step(
+        proposal=list(map(list, proposal)) if m <= MOST_SHOWN_POINTS else None,
+        request=request.kind,
+        positions=list(request.positions),
+        clusters=[list(proposal[i]) for i in request.positions],
+    )

@@ -1,1 +1,0 @@
-"""The searches that stand in for the adversary."""

@@ -1,0 +1,157 @@
+"""Theorem 3: Disjoint-Disjunction proposes partitions, and takes at most n(n + 1)/2 requests.
+
+With V variables left, a merge closes one of V open positions, and a split restarts with V − 1.
+So the open positions plus V(V − 1)/2 fall with each request. Only an impure variable is ever
+deleted, so each point keeps a variable, and goes with the first.
+"""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from clusterproof.algorithms.learners.disjunctions import DisjointDisjunction
+from clusterproof.verify.proofs.harness import SOLVERS_TRUSTED, Named, Theorem, Use
+from clusterproof.verify.proofs.lemmas import LEAST, is_first
+from clusterproof.verify.proofs.logic import (
+    Function,
+    Value,
+    below,
+    both,
+    choose,
+    every,
+    implies,
+    some,
+)
+from clusterproof.verify.proofs.machine import closing_up, skipping
+from clusterproof.verify.proofs.theorems.disjunctions import OnDisjunctions, small_data
+from clusterproof.verify.proofs.tie import MODEL_TRUSTED, follow
+
+
+class State(NamedTuple):
+    size: Value
+    """The number of variables left."""
+    has: Function
+    joined: Function
+    """The position that each variable's cluster has been merged into. If its own, it is open."""
+    home: Function
+    """A ghost: a pure variable that the point has."""
+    opened: Value
+    place: Function
+    """Ghosts: the open positions are numbered in order, below `opened`."""
+
+
+class DisjointMachine(OnDisjunctions[State]):
+    shape = State
+
+    def premises(self) -> Named:
+        """The number of target clusters plays no part."""
+        return self.explained()
+
+    def arbitrary(self) -> State:
+        constant, function = self.new.constant, self.new.function
+        return State(
+            size=constant("size"),
+            has=function("left", 2, "Bool"),
+            joined=function("joined"),
+            home=function("home"),
+            opened=constant("opened"),
+            place=function("place"),
+        )
+
+    def holds(self, state: State, p: Value, x: Value) -> Value:
+        return some(state.size, lambda v: both(state.joined(v) == p, _goes_with(state, v, x)))
+
+    def start(self) -> State:
+        return self._restarted("start", self.n, self.has, self.relevant)
+
+    def split(self, state: State, p: Value) -> State:
+        return self._restarted(
+            "split",
+            state.size - 1,
+            lambda v, x: state.has(skipping(p, v), x),
+            lambda x: closing_up(p, state.home(x)),
+        )
+
+    def merge(self, state: State, p: Value, q: Value) -> State:
+        size, has, joined, home, opened, place = state
+        return self.state(
+            "merge",
+            size=size,
+            has=has,
+            joined=lambda v: choose(joined(v) == q, p, joined(v)),
+            home=home,
+            opened=opened - 1,
+            place=lambda v: choose(v > q, place(v) - 1, place(v)),
+        )
+
+    def invariant(self, state: State) -> Named:
+        size, has, joined, home, opened, place = state
+        m = self.m
+
+        def pure_once_merged(u: Value, v: Value, w: Value, x: Value, y: Value) -> Value:
+            merged = both(joined(u) != u, joined(v) == joined(u), joined(w) == joined(u))
+            inside = both(_goes_with(state, v, x), _goes_with(state, w, y))
+            return implies(both(merged, inside), self.label(x) == self.label(y))
+
+        def in_order(v: Value, w: Value) -> Value:
+            return implies(both(v < w, joined(v) == v, joined(w) == w), place(v) < place(w))
+
+        return {
+            "each point has a pure variable": every(m, lambda x: self.at_home(x, home, has, size)),
+            "each variable is at an open position": every(
+                size, lambda v: both(below(joined(v), size), joined(joined(v)) == joined(v))
+            ),
+            "a merged cluster is pure": every(size, size, size, m, m, pure_once_merged),
+            "the open positions are counted": both(
+                opened >= 0,
+                every(size, lambda v: implies(joined(v) == v, below(place(v), opened))),
+                every(size, size, in_order),
+            ),
+        }
+
+    def rank(self, state: State) -> Value:
+        return state.opened + state.size * (state.size - 1) // 2
+
+    def bound(self) -> Value:
+        return self.n * (self.n + 1) // 2
+
+    def promises(self, state: State) -> Named:
+        def apart(p: Value, q: Value, x: Value) -> Value:
+            return implies(both(self.holds(state, p, x), self.holds(state, q, x)), p == q)
+
+        x, v = self.point, self.new.constant("v")
+        first = some(state.size, lambda u: _goes_with(state, u, x))
+        held = both(below(state.joined(v), state.size), self.holds(state, state.joined(v), x))
+        return {
+            "each point goes with a variable": implies(below(x, self.m), first),
+            "so the proposal covers the points": implies(
+                both(below(v, state.size), _goes_with(state, v, x)), held
+            ),
+            "the proposal's clusters are disjoint": every(state.size, state.size, self.m, apart),
+        }
+
+    def lemmas(self, state: State) -> Sequence[Use]:
+        return [LEAST.at(state.size, lambda v: state.has(v, self.point))]
+
+    def _restarted(self, step: str, size: Value, has: Function, home: Function) -> State:
+        return self.state(
+            step, size=size, has=has, joined=lambda v: v, home=home, opened=size, place=lambda v: v
+        )
+
+
+def _goes_with(state: State, v: Value, x: Value) -> Value:
+    """Whether v is the first of the variables that x has left."""
+    return is_first(lambda u: state.has(u, x), v)
+
+
+_LEARNER: Any = DisjointDisjunction()  # mypy does not see what a class decorator returns
+
+THEOREM_3 = Theorem(
+    "disjunctions/theorem-3",
+    "For all n, k and data, Disjoint-Disjunction proposes partitions, and takes at most "
+    "n(n + 1)/2 requests.",
+    lambda new: DisjointMachine(new).argument(),
+    lambda new: DisjointMachine(new).overreach(),
+    small=[{"m": 3, "k": 2, "n": 3, "size": 3}],
+    tie=lambda deep: follow(DisjointMachine, _LEARNER, *small_data(deep)),
+    trusted=(MODEL_TRUSTED, SOLVERS_TRUSTED),
+)

@@ -1,0 +1,314 @@
+"""Finding all that some code can reach."""
+
+import builtins
+import inspect
+import io
+import os
+import sys
+from array import array
+from collections import deque
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from enum import Enum
+from functools import cache, cached_property, partial
+from importlib import import_module
+from importlib.util import find_spec, resolve_name
+from random import SystemRandom
+from types import (
+    BuiltinFunctionType,
+    FunctionType,
+    MappingProxyType,
+    MethodType,
+    ModuleType,
+    SimpleNamespace,
+)
+from typing import Any
+
+import numpy as np
+
+from clusterproof.algorithms import Instance, Targets
+from clusterproof.algorithms.version_space import Purity
+from clusterproof.verify.inputs.places import is_users
+from clusterproof.verify.purity import holders
+from clusterproof.verify.purity.hashing import hashes_text
+from clusterproof.verify.purity.holders import Attributes, Holder, Variable
+from clusterproof.verify.purity.inspection import VARYING_WORDS, hash_varies, varying
+from clusterproof.verify.purity.source import Reading, reading
+
+Cache: Any = type(cache(id))
+
+KNOWN_LIBRARIES = frozenset({"clusterproof", "numpy", "scipy", "sklearn", *sys.stdlib_module_names})
+
+_NUMBERS = {int, float, complex, bool, range, type(None)}
+_LOGS = (int, float, str, list, dict, set, deque, io.IOBase, type(None))
+_ANY_VARIABLE = {"globals", "eval", "exec"}
+
+_LIBRARY_DEPTH = 3
+"""How many of libraries' objects to follow in a row, as from a graph to its view of itself."""
+
+
+class Reachable:
+    """Users' functions are followed into the variables that they name, and so are those of the
+    installed `packages`. What `known` has found is left out."""
+
+    def __init__(self, packages: frozenset[str], known: "Reachable | None" = None) -> None:
+        self.packages, self._known = packages, known
+        self.holders: list[Holder] = []
+        self.functions: dict[FunctionType, Reading] = {}
+        self.caches: dict[Any, str] = {}
+        self.seen: dict[Any, Any] = {}
+        self._texts: set[str] = set()
+        """The names under which text is held."""
+        self._holds_sets = self._holds_text_sets = self._has_clock = self._has_library = False
+        self._classes: dict[type, bool] = known._classes if known else {}
+        self._modules: list[ModuleType] = []
+        self._pending: deque[tuple[Any, str, int]] = deque()
+
+    @cached_property
+    def needs_inspection(self) -> bool:
+        """Whether the code might read the clock, or walk a set that hashes put in order."""
+        both = [self] if self._known is None else [self, self._known]
+        if any(x._has_clock or x._holds_text_sets for x in both):
+            return True
+        readings = [read for _, read in self.all_functions()]
+        texts = frozenset(word for x in both for word in x._texts)
+        if not texts and not any(read.makes_text for read in readings):
+            return False
+        if any(x._has_library for x in both):
+            return True  # it may return sets, as NetworkX does
+        if not any(x._holds_sets for x in both) and not any(r.makes_sets for r in readings):
+            return False
+        if not all(read.definitions for read in readings):
+            return True
+        own = {h.word for x in both for h in x.holders if any(map(self.is_own, h.saved.values()))}
+        own |= {function.__name__ for function, _ in self.all_functions()}
+        syntax = frozenset(node for read in readings for node in read.definitions)
+        return hashes_text(syntax, frozenset(own), texts)
+
+    def is_own(self, thing: Any) -> bool:
+        """Whether a function, a class or a module is the user's."""
+        if isinstance(thing, FunctionType):
+            file, name = thing.__code__.co_filename, thing.__globals__.get("__name__") or ""
+            generated = file == "<string>" and thing.__name__.startswith("__")
+            by_name = name.partition(".")[0] in {"__main__", *self.packages}
+            return is_users(file) or (by_name and not generated)
+        if isinstance(thing, type):
+            if thing not in self._classes:
+                methods = (x for x in vars(thing).values() if isinstance(x, FunctionType))
+                module = sys.modules.get(thing.__module__)
+                self._classes[thing] = module is None or any(map(self.is_own, [module, *methods]))
+            return self._classes[thing]
+        if isinstance(thing, ModuleType):
+            path = vars(thing).get("__file__")
+            package = thing.__name__.partition(".")[0]
+            return package in {"__main__", *self.packages} or bool(path and is_users(path))
+        return False
+
+    def follow(self, roots: Iterable[tuple[str, Any]]) -> None:
+        self._pending += ((thing, name, 0) for name, thing in roots)
+        while self._pending:
+            while self._pending:
+                self._visit(*self._pending.popleft())
+            for module in self._modules:
+                named = {word for _, read in self.all_functions() for word in read.attributes}
+                for name in sorted(named & vars(module).keys()):
+                    self._variable(vars(module), name)
+
+    def _visit(self, thing: Any, name: str, depth: int) -> None:
+        kind = type(thing)
+        if kind in _NUMBERS or isinstance(thing, np.number | Purity):
+            return
+        if kind is str or kind is bytes:
+            self._texts.add(name.rpartition(".")[2])
+        elif self._is_new(id(thing), thing):
+            if isinstance(thing, set | frozenset):
+                self._holds_sets = True
+                self._holds_text_sets |= any(map(hash_varies, thing))
+            if isinstance(thing, Enum) or (
+                isinstance(thing, np.ndarray) and thing.dtype.kind in "US"
+            ):
+                self._texts.update(name.split("."))
+            self._open(thing, name, depth)
+
+    def _open(self, thing: Any, name: str, depth: int) -> None:
+        """Note what a new object holds, and go on to that."""
+        self._has_clock |= callable(thing) and varying(thing) is not None
+        match thing:
+            case FunctionType():
+                self._function(thing)
+            case type():
+                self._class(thing)
+            case ModuleType():
+                self._module(thing)
+            case partial():
+                self._add([thing.func, thing.args], name, depth)
+                self._pending += ((x, key, depth) for key, x in thing.keywords.items())
+            case Cache():
+                self.caches[thing] = name
+                self._add([thing.__wrapped__], name, depth)
+            case Instance():
+                self._add([*thing.measures.values(), thing.targets], name)
+                self._add([thing.data], "instance.data")
+            case _ if (parts := _fixed_parts(thing)) is not None:
+                self._add(parts, name, depth)
+            case _:
+                self._object(thing, name, depth)
+
+    def _object(self, thing: Any, name: str, depth: int) -> None:
+        own, container = self.is_own(type(thing)), _container(thing)
+        self._add([type(thing)] if own else [], name)
+        if container is not None:
+            self._hold(container(thing, name), depth)
+        if _is_refitted(thing) and not self._names("partial_fit"):
+            self._hold(holders.Settings(thing, name), depth)
+        elif own:
+            self._hold(Attributes(thing, name), 0)
+        elif container is None and not _shows_attributes(thing):
+            kind = holders.Position if isinstance(thing, Iterator) else holders.Opaque
+            self._hold(kind(thing, name), depth)
+        elif container is None and depth < _LIBRARY_DEPTH:
+            self._hold(Attributes(thing, name), depth + 1)
+
+    def _function(self, function: FunctionType) -> None:
+        code = function.__code__
+        names = zip(code.co_freevars, function.__closure__ or (), strict=True)
+        cells = [holders.Cell(cell, name) for name, cell in names]
+        if not self.is_own(function):
+            # A library's decorator may keep a table for the user's function.
+            values = [value for cell in cells for value in cell.saved.values()]
+            wraps = any(self.is_own(inspect.unwrap(x)) for x in values if callable(x))
+            self._add(values if wraps else [], function.__name__)
+            return
+        read = self.functions[function] = reading(code, code.co_filename)
+        self._has_clock |= not read.attributes.isdisjoint(VARYING_WORDS)
+        for cell in cells:
+            logged = _is_log(read, cell.name, cell.saved.get(cell.name))
+            if not logged and self._is_new(id(cell.thing), cell.thing):
+                self._hold(cell, 0)
+        namespace = function.__globals__
+        named = read.variables if read.variables.isdisjoint(_ANY_VARIABLE) else namespace.keys()
+        for name in sorted(named - set(code.co_freevars)):
+            if not _is_log(read, name, namespace.get(name)) and not name.startswith("__"):
+                self._variable(namespace, name)
+        positional = code.co_varnames[: code.co_argcount][::-1]
+        defaults = dict(zip(positional, (function.__defaults__ or ())[::-1], strict=False))
+        for name, value in (defaults | (function.__kwdefaults__ or {})).items():
+            self._add([value], name)
+        self._hold(Attributes(function, function.__name__), 0)
+        for name, dots in read.imports:
+            self._import("." * dots + name, namespace.get("__package__"))
+
+    def _class(self, kind: type) -> None:
+        if self.is_own(kind):
+            self._hold(holders.ClassAttributes(kind, kind.__name__), 0)
+            self._add(kind.__bases__, kind.__name__)
+
+    def _module(self, module: ModuleType) -> None:
+        if self.is_own(module):
+            self._modules.append(module)
+        elif module is os and self._names("environ"):
+            self._hold(holders.Opaque(os.environ, "os.environ"), 0)
+        else:
+            self._has_library |= module.__name__.partition(".")[0] not in KNOWN_LIBRARIES
+
+    def _import(self, name: str, package: str | None) -> None:
+        """Follow an import inside a function now, so that the module is seen before it changes."""
+        with suppress(Exception):  # the function will meet the same error, if it gets there
+            name = resolve_name(name, package)
+            spec = find_spec(top := name.partition(".")[0])
+            if top in self.packages or (spec and spec.has_location and is_users(spec.origin or "")):
+                self._add([import_module(name), import_module(top)], name)
+
+    def _variable(self, namespace: dict[str, Any], name: str) -> None:
+        built_in = name not in namespace and hasattr(builtins, name)
+        if not built_in and self._is_new((id(namespace), name), namespace):
+            self._hold(Variable(namespace, name), 0)
+            self._texts.update([name] if self._hashes_like_text(namespace.get(name)) else [])
+
+    def _hashes_like_text(self, kind: Any) -> bool:
+        """Whether it is a class whose objects, like text, hash differently in each process."""
+        if not isinstance(kind, type) or not self.is_own(kind) or issubclass(kind, BaseException):
+            return False
+        return issubclass(kind, Enum) or all("__hash__" not in vars(x) for x in kind.__mro__[:-1])
+
+    def _hold(self, holder: Holder, depth: int) -> None:
+        self.holders.append(holder)
+        if holder.plain:
+            return
+        if isinstance(holder, Attributes):
+            self._pending += ((x, holder.label(key), depth) for key, x in holder.saved.items())
+        else:
+            self._add(holder.saved.values(), holder.name, depth)
+            self._add(holder.saved if isinstance(holder, holders.Table) else (), holder.name, depth)
+
+    def _add(self, things: Iterable[Any], name: str, depth: int = 0) -> None:
+        self._pending += ((x, name, depth) for x in things if type(x) not in _NUMBERS)
+
+    def _is_new(self, key: Any, thing: Any) -> bool:
+        if key in self.seen or (self._known is not None and key in self._known.seen):
+            return False
+        self.seen[key] = thing  # kept alive, so that its address is not reused
+        return True
+
+    def all_functions(self) -> list[tuple[FunctionType, Reading]]:
+        known = () if self._known is None else self._known.functions.items()
+        return [*known, *self.functions.items()]
+
+    def _names(self, word: str) -> bool:
+        return any(word in read.attributes for _, read in self.all_functions())
+
+
+def _fixed_parts(thing: Any) -> Iterable[Any] | None:
+    """What an object that cannot change is made of."""
+    match thing:
+        case tuple() | frozenset():
+            return [*thing, type(thing)]
+        case MappingProxyType():
+            return thing.values()
+        case MethodType():
+            return thing.__func__, thing.__self__
+        case BuiltinFunctionType():
+            return [] if inspect.ismodule(thing.__self__) else [thing.__self__]
+        case staticmethod() | classmethod():
+            return [thing.__func__]
+        case property():
+            return thing.fget, thing.fset
+        case Targets():
+            return [type(getattr(thing, "_targets", thing))]
+        case io.IOBase() | SystemRandom():
+            return []  # what comes of these is not in the object
+    return None
+
+
+def _container(thing: Any) -> type[Holder] | None:
+    match thing:
+        case dict():
+            return holders.Table
+        case list() | deque():
+            return holders.Items
+        case set():
+            return holders.Members
+        case np.ndarray() if thing.dtype.hasobject:
+            return holders.Opaque
+        case np.ndarray() | bytearray() | array():
+            return holders.Numbers
+    return holders.Generator if isinstance(thing, holders.GENERATORS) else None
+
+
+def _is_log(read: Reading, name: str, value: Any) -> bool:
+    return name in read.only_written and isinstance(value, _LOGS)
+
+
+def _is_refitted(thing: Any) -> bool:
+    estimator = hasattr(type(thing), "get_params") and hasattr(type(thing), "fit")
+    return estimator and not getattr(thing, "warm_start", False)
+
+
+def _shows_attributes(thing: Any) -> bool:
+    """Whether a copy of a library's object would be made from its attributes as they are."""
+    kind = type(thing)
+    if kind is SimpleNamespace or kind.__module__.startswith("clusterproof."):
+        return True
+    methods = "__reduce__", "__reduce_ex__", "__getstate__"
+    usual = all(getattr(kind, name) is getattr(object, name) for name in methods)
+    return usual and hasattr(thing, "__dict__")

@@ -1,0 +1,9 @@
+"""The rules by which evidence is judged, written a second time.
+
+This package uses the standard library alone, and works on plain data and callables. A fault in an
+engine, or in anything that the engines share, therefore cannot hide itself here.
+"""
+
+
+class Wrong(Exception):
+    """Stored evidence does not hold."""

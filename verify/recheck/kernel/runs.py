@@ -1,0 +1,159 @@
+"""A run of the game: each request is legal, and the real learner goes just this way."""
+
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from dataclasses import dataclass
+from itertools import combinations
+from operator import index
+from typing import Any, NamedTuple
+
+from clusterproof.verify.recheck.kernel import Wrong
+
+Clusters = Sequence[Sequence[int]]
+
+
+class Request(NamedTuple):
+    """Such as `("merge", (0, 2))`: its kind, and the positions of the clusters that it names."""
+
+    kind: str
+    positions: tuple[int, ...]
+
+
+class PapersUser:
+    """Split a cluster that meets two target clusters, or merge two that lie inside one."""
+
+    def __init__(self, target: Clusters) -> None:
+        self.label = {x: number for number, cluster in enumerate(target) for x in cluster}
+
+    def allows(self, request: Request, proposal: Clusters) -> bool:
+        if not _names_clusters(request, proposal):
+            return False
+        met = {self.label.get(x) for position in request.positions for x in proposal[position]}
+        shape = request.kind, len(request.positions)
+        return shape == ("split", 1) if len(met) > 1 else shape == ("merge", 2)
+
+    def is_content(self, proposal: Clusters) -> bool:
+        """Whether no request is legal: each cluster is pure, and no two have the same label."""
+        met = [{self.label[x] for x in cluster} for cluster in proposal if cluster]
+        return all(len(labels) == 1 for labels in met) and len(set().union(*met)) == len(met)
+
+
+@dataclass(frozen=True)
+class OtherUser:
+    """`requests` are all that could be made on a proposal, and `is_legal` judges one."""
+
+    requests: Callable[[Clusters], Iterable[Request]]
+    is_legal: Callable[[Request, Clusters], bool]
+
+    def allows(self, request: Request, proposal: Clusters) -> bool:
+        return request in self.requests(proposal) and self.is_legal(request, proposal)
+
+    def is_content(self, proposal: Clusters) -> bool:
+        return not any(self.is_legal(request, proposal) for request in self.requests(proposal))
+
+
+@dataclass(frozen=True)
+class Learner:
+    """`key` tells states apart, and `keeps` is the invariant: it judges the latest transition."""
+
+    start: Callable[[], Any]
+    propose: Callable[[Any], Any]
+    update: Callable[[Any, Request, Clusters], Any]
+    key: Callable[[Any], Hashable]
+    keeps: Callable[[Any, Clusters, Request, Any, Clusters], bool]
+
+
+@dataclass(frozen=True)
+class Rules:
+    target: Clusters
+    user: PapersUser | OtherUser
+    max_clusters: int | None
+    must_cover: bool
+
+
+class Failed(Exception):
+    """The learner breaks a rule of the game. The message is the kind of failure."""
+
+
+class Ending(NamedTuple):
+    """How a run ends: by a kind of failure, or at a proposal that is accepted, or neither yet."""
+
+    failure: str | None = None
+    accepted: list[list[int]] | None = None
+
+
+def replay(
+    learner: Learner,
+    rules: Rules,
+    requests: Sequence[Request],
+    observe: Callable[[int, Clusters], None],
+) -> Ending:
+    """Make the requests. `observe` gets the proposal on which each is made, and its number."""
+    made = 0
+    try:
+        state = _called(learner.start)
+        proposal, seen = _proposal(learner, state, rules), {learner.key(state): state}
+        for made, request in enumerate(requests, 1):
+            if not rules.user.allows(request, proposal):
+                raise Wrong(f"request {made} is not legal on the learner's real proposal")
+            observe(made, proposal)
+            earlier = state, proposal
+            state = _called(learner.update, state, request, proposal)
+            proposal = _proposal(learner, state, rules)
+            if not learner.keeps(*earlier, request, state, proposal):
+                raise Failed("invariant")
+            if (key := learner.key(state)) in seen:
+                raise Failed("loop")
+            seen[key] = state
+    except Failed as failure:
+        if made < len(requests):
+            raise Wrong(f"the learner fails ({failure}) before request {made + 1}") from None
+        return Ending(failure=str(failure))
+    if not rules.user.is_content(proposal):
+        return Ending()
+    final = sorted(map(list, filter(None, proposal)))
+    return Ending(accepted=final) if final == sorted(map(sorted, rules.target)) else Ending("wrong")
+
+
+def is_partition(clusters: Clusters, m: int) -> bool:
+    points = sorted(x for cluster in clusters for x in cluster)
+    return all(clusters) and len(points) == m and points == list(range(m))
+
+
+def all_requests(proposal: Clusters) -> list[Request]:
+    occupied = [position for position, cluster in enumerate(proposal) if cluster]
+    splits = [Request("split", (position,)) for position in occupied]
+    return splits + [Request("merge", pair) for pair in combinations(occupied, 2)]
+
+
+def _names_clusters(request: Request, proposal: Clusters) -> bool:
+    positions = list(request.positions)
+    exist = all(0 <= position < len(proposal) and proposal[position] for position in positions)
+    return exist and positions == sorted(set(positions))
+
+
+def _proposal(learner: Learner, state: Any, rules: Rules) -> Clusters:
+    m, answer = sum(map(len, rules.target)), _called(learner.propose, state)
+    clusters = _called(list, answer) if isinstance(answer, Iterable) else [None]
+    if not all(isinstance(cluster, Iterable) for cluster in clusters):
+        raise Failed("malformed")
+    listed = [_called(tuple, cluster) for cluster in clusters]
+    try:
+        proposal = tuple(tuple(sorted(set(map(index, cluster)))) for cluster in listed)
+    except TypeError:
+        raise Failed("malformed") from None
+    if any(cluster[0] < 0 or cluster[-1] >= m for cluster in proposal if cluster):
+        raise Failed("malformed")
+    if rules.must_cover and len(set().union(*proposal)) < m:
+        raise Failed("uncovered")
+    if rules.max_clusters is not None and sum(map(bool, proposal)) > rules.max_clusters:
+        raise Failed("clusters")
+    return proposal
+
+
+def _called(function: Callable[..., Any], *arguments: Any) -> Any:
+    try:
+        return function(*arguments)
+    except (Wrong, MemoryError):
+        raise
+    except (Exception, SystemExit):
+        raise Failed("raises") from None
