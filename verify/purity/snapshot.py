@@ -38,10 +38,12 @@ class Snapshot:
 
     def suspects(self) -> list[Holder]:
         """What the code's text plainly changes after setting up, sound memos apart."""
-        words = {word for read in self._readings for word in read.changes}
+        rebound = {word for read in self._readings for word in read.rebinds}
+        changed = {word for read in self._readings for word in read.changes}
         return [
             holder
             for holder in self.holders
+            for words in [rebound if isinstance(holder, Variable | Attributes) else changed]
             if holder.memos is not None and not words.isdisjoint(_words_of(holder) - holder.memos)
         ]
 

@@ -38,8 +38,10 @@ class Reading:
     """The first line on which each variable or attribute is named."""
     only_written: frozenset[str]
     """The variables, such as a log or a counter, that it adds to and never looks at."""
+    rebinds: frozenset[str]
+    """The variables and attributes to which it assigns."""
     changes: frozenset[str]
-    """The variables and attributes that it plainly changes."""
+    """Those too whose values it plainly changes in place."""
     memos: frozenset[str]
     makes_sets: bool
     makes_text: bool
@@ -77,6 +79,7 @@ def reading(code: CodeType, file: str) -> Reading:
         imports=frozenset(imports),
         lines=lines,
         only_written=frozenset(variables - _looked_at(definitions) if definitions else ()),
+        rebinds=frozenset(name for node in definitions for name in _rebound(node)),
         changes=frozenset((variables | attributes | has_defaults) & changed),
         memos=memos_in(definitions[0], code) if len(definitions) == 1 else frozenset(),
         makes_sets=any(map(makes_sets, definitions))
@@ -145,18 +148,24 @@ def _looked_at(definitions: Iterable[Function]) -> set[str]:
 
 def changed_names(tree: ast.AST) -> Iterator[str | None]:
     """The variables and attributes that it plainly changes, other than by making a local one."""
+    yield from _rebound(tree)
     for node in ast.walk(tree):
         match node:
-            case ast.Global(names) | ast.Nonlocal(names):
-                yield from names
-            case ast.Attribute(attr=name, ctx=ast.Store() | ast.Del()):
-                yield name
             case ast.Subscript(value=container, ctx=ast.Store() | ast.Del()):
                 yield word_of(container)
             case ast.Call(ast.Attribute(container, method)) if method in _CHANGING:
                 yield word_of(container)
             case ast.Call(ast.Name("next"), [iterator, *_]):
                 yield word_of(iterator)
+
+
+def _rebound(tree: ast.AST) -> Iterator[str]:
+    for node in ast.walk(tree):
+        match node:
+            case ast.Global(names) | ast.Nonlocal(names):
+                yield from names
+            case ast.Attribute(attr=name, ctx=ast.Store() | ast.Del()):
+                yield name
 
 
 def _with_defaults(definition: Function) -> list[str]:

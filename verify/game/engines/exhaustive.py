@@ -133,9 +133,9 @@ class _PaperRequests(_Requests):
         self.impure = cache(lambda cluster: batch.everything ^ batch[cluster])
         self.members = cache(members)
         self.apart = cache(self._apart)
-        self.splitting, self.merging = (
-            (match.cost(kind), self.shortcuts.get(kind, self.update)) for kind in ("split", "merge")
-        )
+        self.split_cost, self.merge_cost = match.split_cost, match.merge_cost
+        self.after_split = self.shortcuts.get("split", self.update)
+        self.after_merge = self.shortcuts.get("merge", self.update)
         self.splits: list[Split] = []
         self.merges: list[list[Merge]] = []
 
@@ -162,7 +162,8 @@ class _PaperRequests(_Requests):
                         if makers := targets & together:
                             merges.append(Edge(self.merges[j][i], makers, together, facts))
             earlier |= b
-        return Edges(*self.splitting, splits), Edges(*self.merging, merges)
+        splitting = Edges(self.split_cost, self.after_split, splits)
+        return splitting, Edges(self.merge_cost, self.after_merge, merges)
 
     def _row(self, cluster: int, facts: int) -> _Row:
         m, points = self.match.instance.m, self.proposals.points

@@ -5,12 +5,14 @@ many moves at that cost, so no state is skipped and none is visited once for eac
 """
 
 import gc
+from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
 from functools import partial, reduce
 from operator import or_
 from typing import Any, Protocol
+
+from msgspec import Struct
 
 from clusterproof.algorithms.partitions import least, members
 from clusterproof.algorithms.version_space import Purity
@@ -29,8 +31,9 @@ Advance = Callable[[Any, Any], Hashable]
 """The state after a move."""
 
 
-@dataclass(slots=True)
-class Edge:
+class Edge(Struct, gc=False):
+    """A search makes millions, and a `Struct` is as quick to make as a tuple."""
+
     move: Any
     makers: int
     """The targets that make this move here."""
@@ -40,8 +43,7 @@ class Edge:
     """What holds after it."""
 
 
-@dataclass(slots=True)
-class Edges:
+class Edges(Struct, gc=False):
     """Moves that cost the same and are made in the same way."""
 
     price: int
@@ -119,7 +121,7 @@ class _Layers:
             self._look_for_loop(layer, depth)
             self.match.check_length(depth)
             self._offer(layer, reached)
-            following: _Layer = {}
+            following: _Layer = defaultdict(dict)
             for cost, nodes in layer.items():
                 self._expand(nodes, cost, following)
             layer = {cost: nodes for cost, nodes in following.items() if nodes}
@@ -133,7 +135,7 @@ class _Layers:
             edge = None
             try:
                 for group in edges_of(state, targets, node.facts):
-                    children, advance = following.setdefault(cost + group.price, {}), group.advance
+                    children, advance = following[cost + group.price], group.advance
                     for edge in group.edges:
                         after = advance(state, edge.move)
                         key = after if keyed is None else keyed(after)
