@@ -8,7 +8,8 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import Any, TypeVar
 
-from clusterproof.verify.purity.guard import Guard, Watch
+from clusterproof.verify.purity.guard import Guard
+from clusterproof.verify.purity.watch import Watch
 
 Value = TypeVar("Value")
 

@@ -15,8 +15,9 @@ from clusterproof.verify.core.catalog import CLASSES, LEARNERS, USERS
 from clusterproof.verify.game.family import Family
 from clusterproof.verify.game.saved_strategy import strategy_name
 from clusterproof.verify.inputs.class_file import is_class_file
-from clusterproof.verify.purity.guard import Guard, Watch, guarded
+from clusterproof.verify.purity.guard import Guard, guarded
 from clusterproof.verify.purity.images import image
+from clusterproof.verify.purity.watch import Watch
 
 Value = TypeVar("Value")
 

@@ -45,6 +45,6 @@ def reads(who: str, what: str, line: str | None) -> Breach:
 
 def depends_on_hashes(who: str, line: str | None) -> Breach:
     return Breach(
-        f"{who} is nondeterministic: it depends on the hash seed, through a hash or the order of "
-        f"a set{f' at {line}' if line else ''}; sort the set, or use a tuple"
+        f"{who} is nondeterministic: it depends on the hash seed, through a hash, an address or "
+        f"the order of a set{f' at {line}' if line else ''}; sort the set, or use a tuple"
     )

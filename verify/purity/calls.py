@@ -1,9 +1,9 @@
 """Making calls again from the state as it was, to tell a memo from a memory.
 
 Code may change three things and still be pure. A *memo* is filled in the same way by whichever
-call comes first, and leaves each answer as it was. A *scratch variable* is set before it is read,
-so the call does as well without it. A generator that is *seeded in the call* ends up in the same
-state wherever it began.
+call comes first, and leaves each answer as it was. *Scratch* is set before it is read, so the call
+does as well without it. A generator that is *seeded in the call* ends up in the same state
+wherever it began.
 """
 
 from collections.abc import Callable, Iterator
@@ -13,9 +13,10 @@ from typing import Any, NamedTuple
 
 from clusterproof.verify.inputs.code import FAULTS, definition_line
 from clusterproof.verify.purity import breach
-from clusterproof.verify.purity.holders import ABSENT, Generator, Holder, Variable, is_empty
+from clusterproof.verify.purity.holders import ABSENT, Entries, Generator, Holder, is_empty
 from clusterproof.verify.purity.images import alike, image
 from clusterproof.verify.purity.inspection import Inspector
+from clusterproof.verify.purity.other_seeds import answers_elsewhere
 from clusterproof.verify.purity.snapshot import Snapshot
 
 _BATCH = 2**14
@@ -71,7 +72,8 @@ class Calls:
         self._weight, self._size = 0, baseline.size
         self._watched = [holder for holder in baseline.suspects() if len(holder.saved) <= _SMALL]
         self._moved: list[Holder] = []
-        self._scratch: list[Holder] = []
+        self._scratch: dict[Holder, Entries] = {}
+        """What each holds once the entries that calls overwrite are taken out."""
         self._filled: dict[tuple[Any, ...], Any] = {}
         self._reordered = 0
 
@@ -92,6 +94,8 @@ class Calls:
         self.baseline.check_memos(who)
         self._moved += [holder for holder in self.baseline.changed() if holder not in self._moved]
         self._watched += [holder for holder in self._moved if holder not in self._watched]
+        if batch and self.baseline.reach.gives_text_away:
+            self._repeat_elsewhere(batch)
         if not (self._moved or (batch and (self._watched or self.baseline.reach.needs_inspection))):
             return
         self._first += batch[: _MOST_KEPT - len(self._first)] if self._moved else []
@@ -109,8 +113,17 @@ class Calls:
             if not alike(call.again(), call.answer):
                 raise self._disagreement(call)
 
+    def _repeat_elsewhere(self, batch: list[Call]) -> None:
+        questions = [call._replace(answer=None).again for call in batch]
+        for answers in answers_elsewhere(batch[0].who, questions):
+            for call, answer in zip(batch, answers, strict=True):
+                if not alike(answer, call.answer):
+                    raise breach.depends_on_hashes(call.who, self.baseline.library_line)
+
     def _check(self, batch: list[Call], present: dict[Holder, Any], who: str) -> None:
         reach = self.baseline.reach
+        for holder in self._scratch:
+            self._take_as_scratch(holder, who)
         while True:
             try:
                 self.baseline.empty_memos()
@@ -120,9 +133,15 @@ class Calls:
                         self._repeat(call)
                 return self._require_explained(present, who)
             except _NoMemo as failure:
-                if not isinstance(failure.holder, Variable):
-                    raise self.baseline.breach(failure.who, failure.holder) from None
-                self._scratch.append(failure.holder)
+                self._take_as_scratch(failure.holder, failure.who)
+                failure.holder.put(present[failure.holder])
+                self._take_as_scratch(failure.holder, failure.who)
+
+    def _take_as_scratch(self, holder: Holder, who: str) -> None:
+        if (rest := self.baseline.without_scratch(holder)) is None:
+            raise self.baseline.breach(who, holder) from None
+        earlier = self._scratch.get(holder, rest)
+        self._scratch[holder] = {key: value for key, value in rest.items() if key in earlier}
 
     def _repeat(self, call: Call) -> None:
         generators = {h: h.entries() for h in self._watched if isinstance(h, Generator)}
@@ -149,7 +168,7 @@ class Calls:
     def _from_baseline(self, call: Call, empty: bool = True) -> Any:
         for holder in self._watched:
             if not isinstance(holder, Generator):
-                holder.put({} if holder in self._scratch else holder.saved)
+                holder.put(self._scratch.get(holder, holder.saved))
         if empty:  # a cache would hide what the function behind it does
             self.baseline.empty_memos()
         return call.again()
@@ -179,7 +198,7 @@ class Calls:
                     raise _NoMemo(who, holder)
 
     def _disagreement(self, call: Call) -> breach.Breach:
-        if blamed := self._scratch[::-1] or self._moved:
+        if blamed := [*reversed(self._scratch)] or self._moved:
             return self.baseline.breach(call.who, blamed[0])
         return breach.two_answers(call.who, definition_line(call.function))
 

@@ -16,7 +16,7 @@ from clusterproof.verify.purity.holders import Generator
 
 UNSEEDED = "fresh entropy, from a generator with no seed"
 
-_GO_BETWEENS = {"random", "secrets", __name__}
+_GO_BETWEENS = {"random", "secrets", __name__, f"{__package__}.inspection"}
 _MOST_MADE = 64
 
 
@@ -112,7 +112,8 @@ def _line(frame: FrameType) -> str | None:
     """The user's line, if the call came from one since it left us."""
     frames = []
     for caller, number in traceback.walk_stack(frame):
-        if str(caller.f_globals.get("__name__")).startswith("clusterproof.verify"):
+        module = str(caller.f_globals.get("__name__"))
+        if module.startswith("clusterproof.verify") and module not in _GO_BETWEENS:
             break
         frames.append(traceback.FrameSummary(caller.f_code.co_filename, number, "", line=""))
     return user_line(reversed(frames)) or f"{frame.f_globals.get('__name__')}:{frame.f_lineno}"

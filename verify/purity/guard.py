@@ -11,14 +11,12 @@ from functools import partial
 from itertools import filterfalse
 from time import perf_counter
 from types import FrameType
-from typing import Any, TypeVar
+from typing import Any, Protocol, TypeVar
 
-from clusterproof.verify.inputs.code import FAULTS
 from clusterproof.verify.purity import breach, loading
 from clusterproof.verify.purity.breach import Breach, Unrepeatable
-from clusterproof.verify.purity.calls import Call, Calls, Raised, listed
+from clusterproof.verify.purity.calls import Call
 from clusterproof.verify.purity.entropy import UNSEEDED, Entropy
-from clusterproof.verify.purity.holders import Generator
 from clusterproof.verify.purity.images import alike, image
 from clusterproof.verify.purity.inspection import Inspector, can_rewrite
 from clusterproof.verify.purity.reachable import KNOWN_LIBRARIES, Reachable
@@ -31,12 +29,19 @@ _RARELY = 50
 """Looking at all that the code can reach takes at most one part in so many of the time."""
 
 
-class _NeedsCare(BaseException):
+class NeedsCare(BaseException):
     """The search must start again, carefully. Like `_Stop`, it passes users' handlers."""
 
 
 class _Stop(BaseException):
     """Carries a breach out of the search, which would take it for the learner's own error."""
+
+
+class Game(Protocol):
+    """A game that is being watched."""
+
+    def check(self) -> None: ...
+    def close(self) -> None: ...
 
 
 def guarded(
@@ -53,7 +58,7 @@ def guarded(
             try:
                 with guard.running():
                     return search(guard)
-            except (_NeedsCare, Unrepeatable):
+            except (NeedsCare, Unrepeatable):
                 guard.careful = True
         with guard.running():
             return search(guard)
@@ -72,7 +77,7 @@ class Guard:
         self.shared = Snapshot(code, self.packages)
         self.careful = patient or needs_care(self.shared)
         self.inspector = Inspector(self.shared.reach.is_own)
-        self.active: Watch | None = None
+        self.active: Game | None = None
         functions = self.shared.reach.functions
         self._compiled = {id(inner) for f in functions for inner in nested(f.__code__)}
         self._entropy = Entropy(self._is_guarded)
@@ -187,103 +192,10 @@ class Guard:
 
     def require_unchanged(self, snapshot: Snapshot) -> None:
         if not self.careful and snapshot.changed():
-            raise _NeedsCare
+            raise NeedsCare
 
     def _is_guarded(self, frame: FrameType | None) -> bool:
         return frame is not None and id(frame.f_code) in self._compiled
-
-
-class Watch:
-    """One game's players, from when they are built. It hands out their guarded methods."""
-
-    def __init__(self, guard: Guard, who: str, built: Mapping[str, Any]) -> None:
-        guard.release()
-        self.guard, self.who, self._built = guard, who, built
-        self._fresh = self._snapshot()
-        # Whether anything is set for this instance, so that memos do not hold for the next.
-        self._specific = guard.careful and bool(guard.shared.changed())
-        self._activate()
-
-    def starting(self, start: Callable[[Any], Value]) -> Callable[[Any], Value]:
-        """`start` may store what it likes. It always finds the players as they were built."""
-
-        def guarded_start(instance: Any) -> Value:
-            self.guard.release()
-            self._reset()
-            state = start(instance)
-            changed = self._fresh.changed()
-            if not self.guard.careful and any(isinstance(h, Generator) for h in changed):
-                raise _NeedsCare
-            self._specific |= bool(changed)
-            self._activate(self._snapshot() if changed else None)
-            return state
-
-        return _standing_for(start, guarded_start)
-
-    def calling(self, who: str, function: Callable[..., Value]) -> Callable[..., Any]:
-        if not self.guard.careful:
-            return function
-
-        def recorded(*arguments: Any) -> Any:
-            if self.guard.active is not self:
-                self.guard.release()
-                self._reset()
-                self._activate()
-            try:
-                answer = listed(function(*arguments))
-            except FAULTS as error:
-                self._record(Call(who, function, arguments, Raised(type(error))))
-                raise
-            self._record(Call(who, function, arguments, answer))
-            return answer
-
-        return _standing_for(function, recorded)
-
-    def check(self) -> None:
-        if self._calls is not None:
-            self._calls.check()
-        else:
-            self.guard.require_unchanged(self._baseline)
-            self._baseline.check_memos(self.who)
-
-    def close(self) -> None:
-        if self._calls is not None:
-            self._calls.repeat_first()
-            self._baseline.restore()
-        if self._specific:
-            self._reset()
-            self.guard.require_unchanged(self._fresh)  # not all can be put back
-
-    def _record(self, call: Call) -> None:
-        if self._calls is not None and self.guard.breach is None and self._calls.add(call):
-            self.guard.check()
-
-    def _reset(self) -> None:
-        if self._specific or self.guard.careful:
-            self._fresh.restore()
-        if self._specific:
-            self._empty_memos()
-
-    def _activate(self, started: Snapshot | None = None) -> None:
-        guard = self.guard
-        if self._specific:
-            self._empty_memos()
-        self._baseline, guard.active = started or self._fresh, self
-        self._calls = Calls(self._baseline, guard.inspector) if guard.careful else None
-        if not guard.careful and needs_care(self._baseline):
-            raise _NeedsCare
-
-    def _empty_memos(self) -> None:
-        self._fresh.empty_memos()
-        for function in self.guard.shared.reach.caches:
-            if _is_method(function):
-                function.cache_clear()
-
-    def _snapshot(self) -> Snapshot:
-        guard = self.guard
-        if guard.careful:
-            return Snapshot({**self._built, **guard.code}, guard.packages)
-        return Snapshot(self._built, guard.packages, known=guard.shared)
 
 
 def needs_care(snapshot: Snapshot) -> bool:
@@ -292,9 +204,8 @@ def needs_care(snapshot: Snapshot) -> bool:
 
 def _require_settled(snapshot: Snapshot, who: str) -> None:
     for holder in snapshot.changed():
-        if holder.plain or image(holder.saved, outline=True) != image(
-            holder.entries(), outline=True
-        ):
+        old, new = (image(entries, outline=True) for entries in (holder.saved, holder.entries()))
+        if holder.plain or old != new:
             raise snapshot.breach(who, holder)
 
 
@@ -313,14 +224,3 @@ def _has_line(line: str | None, reach: Reachable) -> bool:
         code.co_filename.endswith(file) and number in (str(n) for _, _, n in code.co_lines())
         for code in codes
     )
-
-
-def _is_method(cached: Any) -> bool:
-    code = getattr(cached.__wrapped__, "__code__", None)
-    return code is not None and code.co_varnames[:1] == ("self",)
-
-
-def _standing_for(original: Any, wrapper: Callable[..., Value]) -> Callable[..., Value]:
-    """So that messages point into the user's file."""
-    vars(wrapper)["__wrapped__"] = getattr(original, "func", original)
-    return wrapper

@@ -4,10 +4,14 @@ Names are not told apart by their scope, so this errs towards yes, which costs o
 """
 
 import ast
+import builtins
 from collections.abc import Iterator, Set
 from functools import lru_cache
 
 from clusterproof.verify.purity.memos import Function, word_of
+
+ANY_CALL = "*"
+"""Stands for a library that is imported inside a function, under names that are not known."""
 
 SET_WORDS = frozenset({"set", "frozenset", "hash"})
 
@@ -29,7 +33,11 @@ def makes_sets(tree: ast.AST) -> bool:
 
 
 def makes_text(tree: ast.AST) -> bool:
-    return any(map(has_text, (tree, *_sets(tree))))
+    compared = (
+        x for node in ast.walk(tree) if isinstance(node, ast.Compare) for x in ast.walk(node)
+    )
+    calls = (node for node in compared if isinstance(node, ast.Call))
+    return any(map(has_text, (tree, *_sets(tree), *calls)))
 
 
 def has_text(
@@ -57,13 +65,24 @@ def has_text(
 
 
 @lru_cache(256)
-def hashes_text(functions: frozenset[Function], own: frozenset[str], texts: frozenset[str]) -> bool:
-    """`texts` are the variables and attributes that hold text to begin with."""
+def hashes_text(
+    functions: frozenset[Function],
+    own: frozenset[str],
+    texts: frozenset[str],
+    libraries: frozenset[str],
+) -> bool:
+    """`texts` are the variables and attributes that hold text to begin with.
+
+    If `libraries` are named, it is their functions and methods that are taken to hash it.
+    """
     flows = [flow for function in functions for flow in _flows(function, functions)]
     words: set[str | None] = set(texts)
     while fresh := {w for value, to in flows if has_text(value, words, own) for w in to} - words:
         words |= fresh
     calls = (x for function in functions for x in ast.walk(function) if isinstance(x, ast.Call))
+    if libraries:
+        given = (x for call in calls if _is_of(call, libraries, own) for x in call.args)
+        return not words.isdisjoint(libraries) or any(has_text(x, words, own) for x in given)
     sets: list[ast.AST] = [
         call for call in calls if word_of(call.func) in ("add", "update", "union")
     ]
@@ -98,6 +117,14 @@ def _flows(root: Function, functions: Set[Function]) -> Iterator[tuple[ast.AST, 
                 for inner in ast.walk(node):
                     if isinstance(inner, ast.Return | ast.Yield | ast.YieldFrom):
                         yield inner, {name, *onward}
+
+
+def _is_of(call: ast.Call, libraries: Set[str], own: Set[str]) -> bool:
+    """Whether it may be a library's function, or a method such as `add_node`."""
+    named = {word_of(node) for node in ast.walk(call.func)}
+    adds = (word_of(call.func) or "").startswith("add_")
+    foreign = ANY_CALL in libraries and named.isdisjoint({*own, *dir(builtins), *dir(list)})
+    return adds or foreign or not named.isdisjoint(libraries)
 
 
 def _sets(tree: ast.AST) -> list[ast.AST]:

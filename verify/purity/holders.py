@@ -1,8 +1,9 @@
 """The things that can change, each read and written as a dictionary of its entries."""
 
 import gc
+import marshal
 import random
-from collections.abc import Iterator, MutableMapping, MutableSequence, MutableSet
+from collections.abc import Iterator, MutableMapping, MutableSequence, MutableSet, Set
 from contextlib import suppress
 from functools import cached_property, lru_cache
 from operator import is_, length_hint
@@ -149,7 +150,8 @@ class Cell(Variable):
 class Attributes(Holder):
     """Those of an object or a function, in its dictionary or in slots."""
 
-    def __init__(self, thing: Any, name: str) -> None:
+    def __init__(self, thing: Any, name: str, unread: Set[str] = frozenset()) -> None:
+        self._unread = unread
         self._slots, cached = _layout(cast(Any, type(thing)))
         super().__init__(thing, name)
         self.memos = set(cached)
@@ -159,7 +161,7 @@ class Attributes(Holder):
         for key, slot in self._slots.items():
             with suppress(AttributeError):
                 entries[key] = slot.__get__(self.thing)
-        return entries
+        return {key: value for key, value in entries.items() if key not in self._unread}
 
     def put(self, entries: Entries) -> None:
         for key in self.entries().keys() - entries.keys():
@@ -168,7 +170,7 @@ class Attributes(Holder):
             self._set(key, value)
 
     def label(self, key: Any) -> str:
-        return f"{self.name}.{key}"
+        return f"{self.name if self.name.partition('.')[0].isidentifier() else 'self'}.{key}"
 
     def _set(self, key: str, value: Any) -> None:
         if key in self._slots:
@@ -198,7 +200,7 @@ def _layout(kind: Any) -> tuple[dict[str, Any], list[str]]:
 class ClassAttributes(Attributes):
     def entries(self) -> Entries:
         # Python itself adds the likes of `__slotnames__` when they are first needed.
-        members = vars(self.thing).items()
+        members = (item for item in vars(self.thing).items() if item[0] not in self._unread)
         return {key: x for key, x in members if callable(x) or not _is_pythons(key)}
 
     def _set(self, key: str, value: Any) -> None:
@@ -214,13 +216,19 @@ def _is_pythons(name: str) -> bool:
 
 
 class Settings(Attributes):
-    """An estimator's parameters. By scikit-learn's rules, each fit replaces all the rest."""
+    """The parameters of an estimator that is always fitted first, which replaces all the rest."""
 
     def entries(self) -> Entries:
         return dict(self.thing.get_params(deep=False))
 
     def put(self, entries: Entries) -> None:
         vars(self.thing).update(entries)
+
+    def _same(self, old: Any, new: Any) -> bool:
+        """A pipeline lists its steps anew."""
+        if type(old) is type(new) and type(old) in (list, tuple):
+            return len(old) == len(new) and all(map(self._same, old, new))
+        return super()._same(old, new)
 
 
 class Numbers(Holder):
@@ -237,6 +245,25 @@ class Numbers(Holder):
             array[...] = np.frombuffer(entries[None], array.dtype).reshape(array.shape)
 
 
+class Bulk(Holder):
+    """A large table of plain values, which is compared as bytes because that is quick."""
+
+    plain = True
+
+    def entries(self) -> Entries:
+        try:
+            return {None: marshal.dumps(self.thing, 2)}
+        except ValueError:
+            return {}
+
+    def put(self, entries: Entries) -> None:
+        if type(self.thing) is list:
+            self.thing[:] = marshal.loads(entries[None])
+        elif type(self.thing) is dict:
+            self.thing.clear()
+            self.thing.update(marshal.loads(entries[None]))
+
+
 class Generator(Holder):
     """A source of random numbers. With `shared`, it is the one behind a module's functions."""
 
@@ -250,7 +277,9 @@ class Generator(Holder):
         if isinstance(self.thing, random.Random):
             return {None: random.Random.getstate(self.thing)}
         state = self._numpy_state()
-        inner = {key: np.asarray(x).tobytes() for key, x in state["state"].items()}
+        inner = {
+            key: x.tobytes() if hasattr(x, "tobytes") else x for key, x in state["state"].items()
+        }
         spawned = getattr(getattr(self._bits, "seed_seq", None), "n_children_spawned", 0)
         return {None: _NumpyState(state, (inner, state.get("has_uint32"), spawned))}
 

@@ -52,6 +52,12 @@ def varying(function: Any, arguments: int = 0) -> str | None:
     return f"fresh entropy, from {name}()" if name in _ENTROPY else "the clock"
 
 
+def _is_now(function: Any, arguments: tuple[Any, ...]) -> bool:
+    """As in `np.datetime64("now")`."""
+    parses = getattr(function, "__name__", None) in ("datetime64", "Timestamp", "to_datetime")
+    return parses and any(isinstance(x, str) and x in ("now", "today") for x in arguments)
+
+
 def hash_varies(value: Any) -> bool:
     """Whether its hash can differ in another process."""
     if isinstance(value, tuple | frozenset):
@@ -111,6 +117,11 @@ class Inspector:
     def call(self, function: Any, /, *arguments: Any, **keywords: Any) -> Any:
         if what := varying(function, len(arguments)):
             self.read = self.read or (what, _caller())
+        elif _is_now(function, arguments):
+            self.read = self.read or ("the clock", _caller())
+        elif function is id:
+            self._note(_MOST_ROTATIONS)
+            return id(*arguments) if self.order is None else hash((id(*arguments), self.order))
         elif function is hash and hash_varies(arguments[0]):
             return self._hash(arguments[0])
         elif type(function) is BuiltinFunctionType and type(function.__self__) is set:

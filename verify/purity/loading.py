@@ -10,6 +10,7 @@ import ast
 import io
 import random
 import sys
+from collections import Counter
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, redirect_stderr, redirect_stdout, suppress
 from functools import cache
@@ -31,7 +32,7 @@ from clusterproof.verify.purity.memos import word_of
 from clusterproof.verify.purity.reachable import Reachable
 from clusterproof.verify.purity.source import changed_names, parsed, text_of
 
-_CHANCE = {"random", "Random", "SystemRandom", "RandomState", "default_rng", "secrets"}
+_GENERATORS = {"Random", "RandomState", "default_rng", "PCG64", "MT19937", "SeedSequence"}
 _IDENTITY = {"__file__", "__package__", "__path__", "__spec__"}
 _ORDERS = 4
 
@@ -72,7 +73,7 @@ def _unsteady(group: Import) -> dict[tuple[ModuleType, str], str]:
     words = _words(everything)
     imported = (a for _, s in statements if isinstance(s, ast.ImportFrom) for a in s.names)
     words |= {alias.name for alias in imported if alias.asname in words}
-    if not (group.drew or hashes or words & (_CHANCE | VARYING_WORDS)):
+    if not (group.drew or hashes or words & VARYING_WORDS or _may_be_unseeded(everything, words)):
         return {}
     runs = [_imported_again(group, None)]
     if any(effect.generators or effect.values for effect in runs[0]):
@@ -113,10 +114,37 @@ def _executed(statement: ast.AST, definitions: Mapping[str, Definition]) -> list
 
 
 def _words(trees: list[ast.AST]) -> set[str | None]:
-    nodes = [node for tree in trees for node in ast.walk(tree)]
-    loaded = (node for node in nodes if isinstance(getattr(node, "ctx", None), ast.Load))
-    imported = (a.name for node in nodes if isinstance(node, ast.ImportFrom) for a in node.names)
-    return {*map(word_of, loaded), *imported}
+    """The variables of the module, and the attributes, that the trees read."""
+    words: set[str | None] = set()
+    for tree in trees:
+        nodes = list(ast.walk(tree))
+        loaded = (node for node in nodes if isinstance(getattr(node, "ctx", None), ast.Load))
+        words |= set(map(word_of, loaded)) - _local(tree)
+        words |= {a.name for node in nodes if isinstance(node, ast.ImportFrom) for a in node.names}
+    return words
+
+
+def _local(tree: ast.AST) -> set[str]:
+    """The names that belong to its functions and comprehensions."""
+    nodes = list(ast.walk(tree))
+    scopes = [x.target for x in nodes if isinstance(x, ast.comprehension)]
+    inner = [
+        x for scope in ([tree] if isinstance(tree, Definition) else scopes) for x in ast.walk(scope)
+    ]
+    stored = {x.id for x in inner if isinstance(x, ast.Name) and isinstance(x.ctx, ast.Store)}
+    shared = {name for x in nodes if isinstance(x, ast.Global) for name in x.names}
+    return (stored | {x.arg for x in nodes if isinstance(x, ast.arg)}) - shared
+
+
+def _may_be_unseeded(trees: list[ast.AST], words: set[str | None]) -> bool:
+    """A generator whose seed is written out needs no second import."""
+    calls = [node for tree in trees for node in ast.walk(tree) if isinstance(node, ast.Call)]
+    seeded = [c for c in calls if c.args and isinstance(getattr(c.args[0], "value", None), int)]
+    makers = Counter(word_of(call.func) for call in calls) - Counter(
+        word_of(c.func) for c in seeded
+    )
+    renamed = words - {word_of(call.func) for call in calls}
+    return bool(_GENERATORS & {*makers, *renamed} or words & {"SystemRandom", "secrets"})
 
 
 def _assigned(statement: ast.stmt, executed: list[ast.AST]) -> list[str]:
@@ -131,7 +159,7 @@ def _assigned(statement: ast.stmt, executed: list[ast.AST]) -> list[str]:
                 names.add(word_of(shuffled))
             case ast.ImportFrom(names=[alias]):
                 names.add(alias.asname)
-    return sorted(filter(None, names))
+    return sorted(set(filter(None, names)) - _local(statement))
 
 
 def _imported_again(group: Import, order: int | None) -> list[_Effect]:

@@ -57,6 +57,8 @@ class _Body:
         """Whether each use is under one key, which holds every input."""
         if (key := self._key(uses)) is None or not self.parameters.isdisjoint(self.stored):
             return False
+        if not self._is_written_once(uses):
+            return False
         key = self.values.get(key.id, key) if isinstance(key, ast.Name) else key
         return self._inputs(uses[0]) <= _whole_parts(key)
 
@@ -97,6 +99,30 @@ class _Body:
                 from_none = inputs.isdisjoint(name.id for name in named)
                 return memo in uses and stores <= set(ast.walk(first)) and from_none
         return False
+
+    def _is_written_once(self, uses: list[Use]) -> bool:
+        """Whether one statement fills it, with a value that owes nothing to what it held."""
+        assignments = [
+            x for x in self.nodes if isinstance(x, ast.Assign | ast.AugAssign | ast.NamedExpr)
+        ]
+        stale: set[str] = set()
+
+        def is_stale(value: ast.AST) -> bool:
+            return any(x in uses or getattr(x, "id", None) in stale for x in ast.walk(value))
+
+        for _ in assignments:
+            for assignment in assignments:
+                if is_stale(assignment.value):
+                    stale |= {x.id for x in _names(assignment) if isinstance(x.ctx, ast.Store)}
+        stores = [
+            assignment
+            for assignment in assignments
+            for x in ast.walk(assignment)
+            if isinstance(x, ast.Subscript) and isinstance(x.ctx, ast.Store) and x.value in uses
+        ]
+        return len(stores) <= 1 and all(
+            isinstance(store, ast.Assign) and not is_stale(store.value) for store in stores
+        )
 
     def _key(self, uses: list[Use]) -> ast.expr | None:
         """The key, if every use has the same."""

@@ -10,8 +10,8 @@ from typing import Any
 from clusterproof.verify.inputs.places import shown
 from clusterproof.verify.purity import holders
 from clusterproof.verify.purity.breach import Breach, draws_from, keeps_state
-from clusterproof.verify.purity.holders import Attributes, Generator, Holder, Variable
-from clusterproof.verify.purity.reachable import Reachable
+from clusterproof.verify.purity.holders import Attributes, Entries, Generator, Holder, Variable
+from clusterproof.verify.purity.reachable import Reachable, is_learner, reachable
 from clusterproof.verify.purity.source import SETTING_UP
 
 _MOST_CACHED = 256
@@ -24,8 +24,7 @@ class Snapshot:
     def __init__(
         self, code: Mapping[str, Any], packages: frozenset[str], known: "Snapshot | None" = None
     ) -> None:
-        self.reach: Reachable = Reachable(packages, None if known is None else known.reach)
-        self.reach.follow(code.items())
+        self.reach: Reachable = reachable(code, packages, None if known is None else known.reach)
         self.holders = [*self.reach.holders, *([] if known else holders.shared_generators())]
         self._readings = [r for f, r in self.reach.all_functions() if f.__name__ not in SETTING_UP]
         self._mark_memos()
@@ -79,6 +78,28 @@ class Snapshot:
             for holder in self.reach.holders[first:]:
                 if isinstance(holder, Generator):
                     raise self.breach(who, holder)
+
+    def without_scratch(self, holder: Holder) -> Entries | None:
+        """What it held, less the entries that have changed. None if those cannot be scratch.
+
+        To read an entry that is gone is an error, unless the code asks whether it is there.
+        """
+        if isinstance(holder, holders.Settings):
+            return holder.saved
+        keys = holder.changed_keys()
+        if isinstance(holder, Variable | Attributes):
+            asks = any(key in read.texts for read in self._readings for key in keys)
+        else:
+            naming = [read for read in self._readings if holder.name in read.variables]
+            whole = any(holder.name in read.used_whole for read in naming)
+            asks = whole or not naming or type(holder.thing) is not dict
+        if asks or is_learner(holder.thing):
+            return None
+        return {key: value for key, value in holder.saved.items() if key not in keys}
+
+    @property
+    def library_line(self) -> str | None:
+        return next(filter(None, map(self._line_of, sorted(self.reach.libraries))), None)
 
     def breach(self, who: str, holder: Holder) -> Breach:
         """The refusal of code that keeps state in this holder."""

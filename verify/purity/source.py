@@ -6,19 +6,19 @@ This only tells the guard where to look and how closely. With no source, it look
 import ast
 import dis
 import linecache
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 from types import CodeType
 
+from clusterproof.verify.purity import uses
 from clusterproof.verify.purity.hashing import SET_WORDS, makes_sets, makes_text
 from clusterproof.verify.purity.memos import Function, memos_in, word_of
 
 SETTING_UP = frozenset({"__init__", "__new__", "__post_init__", "start"})
 """The methods that may store what they are given."""
 
-_ADDING = {"add", "append", "extend", "update", "write", "writelines", "flush"}
-_CHANGING = _ADDING | {
+_CHANGING = uses.ADDING | {
     *("appendleft", "clear", "discard", "insert", "pop", "popitem", "popleft", "remove"),
     *("reverse", "rotate", "setdefault", "sort"),
 }
@@ -32,12 +32,17 @@ class Reading:
     variables: frozenset[str]
     """The global and enclosing variables that it names."""
     attributes: frozenset[str]
+    texts: frozenset[str]
+    """The names that it has as text, as for `hasattr`."""
     imports: frozenset[tuple[str, int]]
     """Each module that it imports, with the number of dots before its name."""
     lines: dict[str, int]
     """The first line on which each variable or attribute is named."""
-    only_written: frozenset[str]
-    """The variables, such as a log or a counter, that it adds to and never looks at."""
+    looked_at: frozenset[str]
+    """The variables and attributes that it reads, other than to add to a log or a counter."""
+    walked: frozenset[str]
+    used_whole: frozenset[str]
+    resets: frozenset[str]
     rebinds: frozenset[str]
     """The variables and attributes to which it assigns."""
     changes: frozenset[str]
@@ -70,15 +75,25 @@ def reading(code: CodeType, file: str) -> Reading:
     if definitions:
         with_text = any(map(makes_text, definitions))
     else:
-        with_text = any(s.opname == "LOAD_CONST" and _holds_text(s.argval) for s in steps)
+        raising = {s.positions and s.positions.lineno for s in steps if s.opname == "RAISE_VARARGS"}
+        others = (s for s in steps if s.positions and s.positions.lineno not in raising)
+        with_text = any(s.opname == "LOAD_CONST" and _holds_text(s.argval) for s in others)
     changed = {name for node in definitions for name in changed_names(node)}
     has_defaults = {name for node in definitions for name in _with_defaults(node)}
     return Reading(
         variables=frozenset(variables),
         attributes=frozenset(attributes),
+        texts=frozenset(
+            s.argval for s in steps if s.opname == "LOAD_CONST" and type(s.argval) is str
+        ),
         imports=frozenset(imports),
         lines=lines,
-        only_written=frozenset(variables - _looked_at(definitions) if definitions else ()),
+        looked_at=frozenset(uses.looked_at(definitions) if definitions else variables | attributes),
+        walked=frozenset(uses.walked(definitions) if definitions else variables | attributes),
+        used_whole=frozenset(
+            uses.used_whole(definitions) if definitions else variables | attributes
+        ),
+        resets=uses.resets(definitions[0]) if len(definitions) == 1 else frozenset(),
         rebinds=frozenset(name for node in definitions for name in _rebound(node)),
         changes=frozenset((variables | attributes | has_defaults) & changed),
         memos=memos_in(definitions[0], code) if len(definitions) == 1 else frozenset(),
@@ -127,23 +142,6 @@ def _functions(text: str) -> dict[int, list[Function]]:
             first = min(x.lineno for x in (node, *getattr(node, "decorator_list", ())))
             by_line.setdefault(first, []).append(node)
     return by_line
-
-
-def _looked_at(definitions: Iterable[Function]) -> set[str]:
-    """The names whose values can have a bearing on what the function does."""
-    nodes = [node for definition in definitions for node in ast.walk(definition)]
-    written: set[ast.AST] = set()
-    for node in nodes:
-        match node:
-            case ast.Expr(ast.Call(ast.Attribute(ast.Name() as name, method))) if method in _ADDING:
-                written.add(name)
-            case ast.Subscript(value=ast.Name() as name, ctx=ast.Store()):
-                written.add(name)
-    return {
-        node.id
-        for node in nodes
-        if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Load) and node not in written
-    }
 
 
 def changed_names(tree: ast.AST) -> Iterator[str | None]:

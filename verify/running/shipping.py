@@ -2,20 +2,19 @@
 
 import ast
 import io
-import marshal
 import pickle
 import re
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
-from types import CodeType
 from typing import Any
 
 import cloudpickle
 
 from clusterproof.algorithms import BadInput
 from clusterproof.verify.inputs.code import describe
+from clusterproof.verify.inputs.pickling import by_value
 from clusterproof.verify.inputs.places import is_users
 from clusterproof.verify.running.jobs import Job, Parcel
 
@@ -23,37 +22,11 @@ _CODE = re.compile(r"(?:(?P<file>.+\.py)|(?P<module>\w+)(?:\.\w+)*):[\w.]+")
 
 
 def pack(jobs: Iterable[Job[Any]]) -> list[Parcel]:
-    """Live objects of the user's go by value, as a worker may be unable to import them."""
-    modules = [
-        module
-        for name, module in list(sys.modules.items())
-        if isinstance(file := getattr(module, "__dict__", {}).get("__file__"), str)
-        and is_users(file)
-        and name == module.__name__
-        and name not in cloudpickle.list_registry_pickle_by_value()
-    ]
-    for module in modules:
-        cloudpickle.register_pickle_by_value(module)
     try:
-        return [Parcel(_pickled(Job(j.search, j.placeholder)), j.placeholder) for j in jobs]
+        with by_value() as dumps:
+            return [Parcel(dumps(Job(j.search, j.placeholder)), j.placeholder) for j in jobs]
     except (TypeError, pickle.PicklingError) as error:
         raise BadInput(f"the job cannot be passed to a worker: {describe(error)}") from None
-    finally:
-        for module in modules:
-            cloudpickle.unregister_pickle_by_value(module)
-
-
-class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
-    def reducer_override(self, thing: Any) -> Any:
-        # cloudpickle drops the name of a function's file, which messages and the guard need.
-        if isinstance(thing, CodeType):
-            return marshal.loads, (marshal.dumps(thing, 2),)
-        return super().reducer_override(thing)
-
-
-def _pickled(job: Job[Any]) -> bytes:
-    _Pickler(file := io.BytesIO()).dump(job)
-    return file.getvalue()
 
 
 def search_path() -> list[str]:

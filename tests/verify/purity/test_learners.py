@@ -104,8 +104,13 @@ REMEMBERS = "    if c not in {0}:\n        {0}[c] = widest(self.data, c)\n    re
         general(f"{STORES}@functools.cache\ndef parts(self, c):\n    return widest(self.data, c)")
         + "it = it()",
         "it = split_rule(functools.cache(lambda cluster: widest(DATA, cluster)))",
+        general(
+            "def start(self, x):\n    scaler.fit([x.data])\n    return super().start(x)\n"
+            "parts = staticmethod(functools.cache(lambda c: widest(scaler.mean_, c)))",
+            "from sklearn.preprocessing import StandardScaler\nscaler = StandardScaler()",
+        ),
     ],
-    ids=["module", "class", "live object", "set by the class"],
+    ids=["module", "class", "live object", "set by the class", "fitted in start"],
 )
 def test_a_memo_holds_for_one_instance_only(written, source):
     file = written(TWO_LINES + source)

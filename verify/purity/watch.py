@@ -1,0 +1,116 @@
+"""One game under guard: its players start as they were built, and their calls are recorded."""
+
+from collections.abc import Callable, Mapping
+from typing import Any, TypeVar
+
+from clusterproof.verify.inputs.code import FAULTS
+from clusterproof.verify.purity.calls import Call, Calls, Raised, listed
+from clusterproof.verify.purity.guard import Guard, NeedsCare, needs_care
+from clusterproof.verify.purity.holders import Generator
+from clusterproof.verify.purity.snapshot import Snapshot
+
+Value = TypeVar("Value")
+
+
+class Watch:
+    """One game's players, from when they are built. It hands out their guarded methods."""
+
+    def __init__(self, guard: Guard, who: str, built: Mapping[str, Any]) -> None:
+        guard.release()
+        self.guard, self.who, self._built = guard, who, built
+        self._fresh = self._snapshot()
+        # Whether anything is set for this instance, so that memos do not hold for the next.
+        self._specific = guard.careful and bool(guard.shared.changed())
+        self._activate()
+
+    def starting(self, start: Callable[[Any], Value]) -> Callable[[Any], Value]:
+        """`start` may store what it likes. It always finds the players as they were built."""
+
+        def guarded_start(instance: Any) -> Value:
+            self.guard.release()
+            self._reset()
+            state = start(instance)
+            changed = self._fresh.changed()
+            if not self.guard.careful and any(isinstance(h, Generator) for h in changed):
+                raise NeedsCare
+            self._specific |= bool(changed)
+            self._activate(self._snapshot() if changed else None)
+            return state
+
+        return _standing_for(start, guarded_start)
+
+    def calling(self, who: str, function: Callable[..., Value]) -> Callable[..., Any]:
+        if not self.guard.careful:
+            return function
+
+        def recorded(*arguments: Any) -> Any:
+            if self.guard.active is not self:
+                self.guard.release()
+                self._reset()
+                self._activate()
+            try:
+                answer = listed(function(*arguments))
+            except FAULTS as error:
+                self._record(Call(who, function, arguments, Raised(type(error))))
+                raise
+            self._record(Call(who, function, arguments, answer))
+            return answer
+
+        return _standing_for(function, recorded)
+
+    def check(self) -> None:
+        if self._calls is not None:
+            self._calls.check()
+        else:
+            self.guard.require_unchanged(self._baseline)
+            self._baseline.check_memos(self.who)
+
+    def close(self) -> None:
+        if self._calls is not None:
+            self._calls.repeat_first()
+            self._baseline.restore()
+        if self._specific:
+            self._reset()
+            self.guard.require_unchanged(self._fresh)  # not all can be put back
+
+    def _record(self, call: Call) -> None:
+        if self._calls is not None and self.guard.breach is None and self._calls.add(call):
+            self.guard.check()
+
+    def _reset(self) -> None:
+        if self._specific or self.guard.careful:
+            self._fresh.restore()
+        if self._specific:
+            self._empty_memos()
+
+    def _activate(self, started: Snapshot | None = None) -> None:
+        guard = self.guard
+        if self._specific:
+            self._empty_memos()
+        self._baseline, guard.active = started or self._fresh, self
+        self._calls = Calls(self._baseline, guard.inspector) if guard.careful else None
+        if not guard.careful and needs_care(self._baseline):
+            raise NeedsCare
+
+    def _empty_memos(self) -> None:
+        self._fresh.empty_memos()
+        for function in self.guard.shared.reach.caches:
+            if _is_method(function):
+                function.cache_clear()
+
+    def _snapshot(self) -> Snapshot:
+        guard = self.guard
+        if guard.careful:
+            return Snapshot({**self._built, **guard.code}, guard.packages)
+        return Snapshot(self._built, guard.packages, known=guard.shared)
+
+
+def _is_method(cached: Any) -> bool:
+    code = getattr(cached.__wrapped__, "__code__", None)
+    return code is not None and code.co_varnames[:1] == ("self",)
+
+
+def _standing_for(original: Any, wrapper: Callable[..., Value]) -> Callable[..., Value]:
+    """So that messages point into the user's file."""
+    vars(wrapper)["__wrapped__"] = getattr(original, "func", original)
+    return wrapper
