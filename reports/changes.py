@@ -1,7 +1,6 @@
 """A broken axiom in words, and as a test to paste. Every renderer shares these."""
 
 import re
-import sys
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -53,11 +52,6 @@ def clusterings(violation: Violation) -> tuple[str, str]:
         _named(violation.clusters, names, range(len(names))),
         _named(violation.changed_clusters, changed_names, violation.origins),
     )
-
-
-def entry(value: float) -> str:
-    """One number of an input. JSON has no infinity, so the largest float stands for it."""
-    return f"{value * 2 if abs(value) == sys.float_info.max else value:.10g}"
 
 
 def pasted_test(violation: Violation) -> str:

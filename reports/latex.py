@@ -5,9 +5,10 @@ import unicodedata
 from collections.abc import Iterable, Sequence
 
 from clusterproof.reports import wording
-from clusterproof.reports.mathematics import Atom, Row, Script, pieces
+from clusterproof.reports.evidence import view_of
+from clusterproof.reports.mathematics import spelled, typeset
 from clusterproof.reports.records import Result
-from clusterproof.reports.tables import Cell, Table, evidence_tables, result_tables
+from clusterproof.reports.tables import Entry, Table, result_tables
 
 HEADER = "% Needs \\usepackage[T1]{fontenc} and \\usepackage{array,booktabs,longtable}.\n"
 
@@ -46,13 +47,20 @@ _TEXT = {
     "`": r"\textasciigrave{}",
     "…": r"\dots{}",
 }
+_FORMS = {
+    **dict.fromkeys(("number", "letter", "operator", "sign"), "{}"),
+    "name": r"\mathrm{{{}}}",
+    "space": r"\,",
+    "superscript": "{{{}}}^{{{}}}",
+    "subscript": "{{{}}}_{{{}}}",
+}
 _LINE = 72  # about how many characters fit across a page at this size
 
 
 def export(results: Sequence[Result]) -> str:
     """The tables of some results, and then the evidence of each."""
     evidence = (piece for result in results for piece in result.evidence)
-    return document([*result_tables(results), *(t for e in evidence for t in evidence_tables(e))])
+    return document([*result_tables(results), *(t for e in evidence for t in view_of(e).tables())])
 
 
 def document(tables: Iterable[Table]) -> str:
@@ -66,8 +74,8 @@ def escape(text: str) -> str:
 
 
 def prose(sentence: str) -> str:
-    """A sentence with its mathematics typeset."""
-    return "".join(escape(p) if isinstance(p, str) else f"${_row(p)}$" for p in pieces(sentence))
+    """A sentence, with what is marked in it as mathematics."""
+    return typeset(sentence, escape, lambda formula: f"${spelled(formula, _FORMS, _symbol)}$")
 
 
 def _character(c: str) -> str:
@@ -79,24 +87,19 @@ def _character(c: str) -> str:
     return f"\\ifdefined\\Umathcode {c}\\else{{[U+{ord(c):04X}]}}\\fi{{}}"
 
 
-def _row(row: Row) -> str:
-    return "".join(map(_node, row))
-
-
-def _node(node: Atom | Script) -> str:
-    if isinstance(node, Script):
-        return f"{{{_node(node.base)}}}{'^' if node.raised else '_'}{{{_row(node.script)}}}"
-    if node.kind == "name":
-        return f"\\mathrm{{{node.text}}}"
-    return r"\," if node.kind == "space" else _SYMBOLS.get(node.text, node.text)
+def _symbol(token: str) -> str:
+    """A token in math mode. One that could mean something to LaTeX goes back to text."""
+    if re.fullmatch(r"[A-Za-z0-9.,+=<>()/|!-]+", token):
+        return token
+    return _SYMBOLS.get(token) or f"\\mbox{{{escape(token)}}}"
 
 
 def _table(table: Table) -> str:
     caption = [f"\\noindent {escape(table.caption)}"] if table.caption else []
     if not table.rows:
         return "\n".join([*caption, ""])
-    widths = [max(len(cell.text) for cell in column) for column in zip(*table.rows, strict=True)]
-    # Long headings over short cells, as in the table of axioms, are made to wrap.
+    widths = [max(len(entry.text) for entry in column) for column in zip(*table.rows, strict=True)]
+    # Long headings over short entries, as in the table of axioms, are made to wrap.
     crowded = sum(max(w, len(h)) + 2 for w, h in zip(widths, table.headers, strict=True)) > _LINE
     headers = [
         "\\shortstack[l]{" + "-\\\\".join(map(escape, header.split("-"))) + "}"
@@ -111,7 +114,7 @@ def _table(table: Table) -> str:
             "\\toprule",
             " & ".join(headers) + r" \\",
             "\\midrule\\endhead",
-            *(" & ".join(map(_cell, row)) + r" \\" for row in table.rows),
+            *(" & ".join(map(_entry, row)) + r" \\" for row in table.rows),
             "\\bottomrule",
             "\\end{longtable}}\n",
         ]
@@ -120,7 +123,7 @@ def _table(table: Table) -> str:
 
 def _columns(table: Table, widths: list[int], crowded: bool) -> str:
     """If the table is too wide, its columns of text share the room that the others leave."""
-    roles = [cell.role for cell in table.rows[0]]
+    roles = [entry.role for entry in table.rows[0]]
     wrapping = {i: widths[i] ** 0.4 for i, role in enumerate(roles) if role in ("text", "prose")}
     headers = [max(map(len, header.split("-"))) for header in table.headers]
     fixed = sum(max(widths[i], headers[i]) for i in range(len(roles)) if i not in wrapping)
@@ -136,10 +139,10 @@ def _columns(table: Table, widths: list[int], crowded: bool) -> str:
     )
 
 
-def _cell(cell: Cell) -> str:
-    if cell.role == "changed":
-        return f"\\textbf{{\\underline{{{escape(cell.text)}}}}}"
-    if cell.role == "prose":
-        return prose(cell.text)
+def _entry(entry: Entry) -> str:
+    if entry.role == "changed":
+        return f"\\textbf{{\\underline{{{escape(entry.text)}}}}}"
+    if entry.role == "prose":
+        return prose(entry.text)
     # An id or a list of points has no spaces at which a line could break.
-    return r"\allowbreak{}".join(map(escape, re.split(r"(?<=[/,:])(?=\w)", cell.text)))
+    return r"\allowbreak{}".join(map(escape, re.split(r"(?<=[/,:])(?=\w)", entry.text)))

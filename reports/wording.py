@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from itertools import groupby
 
+from clusterproof.reports.mathematics import unmarked
 from clusterproof.reports.records import Result
 from clusterproof.reports.records.question import assignments as assignments
 
@@ -13,8 +14,8 @@ _CONTROL = re.compile(
 
 
 def printable(text: object) -> str:
-    """Text with its control characters spelled out, so that it cannot steer a terminal."""
-    return _CONTROL.sub(lambda match: ascii(match[0])[1:-1], str(text))
+    """Plain text: no marks, and control characters spelled out, so none can steer a terminal."""
+    return _CONTROL.sub(lambda match: ascii(match[0])[1:-1], unmarked(str(text)))
 
 
 def sentence(words: str | None) -> str:
@@ -24,6 +25,10 @@ def sentence(words: str | None) -> str:
 def counted(number: int, noun: str) -> str:
     """`1 request`, `2 requests`."""
     return f"{number:,} {noun.removesuffix('s')}{'' if number == 1 else 's'}"
+
+
+def how_many(number: int) -> str:
+    return f"{number:,}" if number < 10**15 else f"about ⟦10^{len(str(number)) - 1}⟧"
 
 
 def cluster(points: Sequence[int]) -> str:

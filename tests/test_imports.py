@@ -21,7 +21,7 @@ def imports():
 
 def test_no_import_runs_in_a_circle(imports):
     circles = [part for part in nx.strongly_connected_components(imports) if len(part) > 1]
-    assert [part for part in circles if "clusterproof.reports.notebook" not in part] == []
+    assert circles == []
 
 
 def test_the_kernel_imports_the_standard_library_alone(imports):

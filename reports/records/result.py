@@ -1,6 +1,6 @@
 """The result of one question, and its verdict."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any, Literal
 
 from msgspec.structs import replace
@@ -18,6 +18,9 @@ PRECEDENCE: tuple[Verdict, ...] = ("refuted", "unknown", "tested", "verified", "
 """A whole gets the first of these that any of its parts has."""
 
 EXIT_CODES: dict[Verdict, int] = {"refuted": 1, "unknown": 3}
+
+DISPLAYS: dict[str, Callable[["Results"], str]] = {}
+"""What a notebook shows, as `html` and as `text`. It is filled from outside, by `reports`."""
 
 _ASKED_FOR = ("clusters", "invariant")
 """The failures of a run that break what the check itself states. Any other is a malfunction."""
@@ -173,12 +176,7 @@ class Results(list[Result]):
         return self.exit_code == 0
 
     def _repr_html_(self) -> str:
-        """How a notebook shows these. The renderer imports this module, and so is loaded late."""
-        from clusterproof.reports.notebook import html
-
-        return html(self)
+        return DISPLAYS["html"](self)
 
     def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
-        from clusterproof.reports.notebook import summary
-
-        printer.text(summary(self))
+        printer.text(DISPLAYS["text"](self))

@@ -4,30 +4,20 @@ from base64 import b64encode
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 from clusterproof.reports import wording
+from clusterproof.reports.evidence import view_of
+from clusterproof.reports.evidence.view import View
 from clusterproof.reports.outline import counts_requests, function_of, leaves, profiles
 from clusterproof.reports.plot import plot
-from clusterproof.reports.records import Result, Run, Verdict, overall
+from clusterproof.reports.records import Result, Verdict, overall
 from clusterproof.reports.records.base import Record, kind_of
-from clusterproof.reports.records.proof import Proof
 from clusterproof.reports.records.question import CountingQuestion
-from clusterproof.reports.records.strategy import Strategy
-from clusterproof.reports.records.violation import Reach, Violation
 from clusterproof.reports.series import cells_of, series_of, size_parameter, subject_of
-from clusterproof.reports.site import lattice, layouts
-from clusterproof.reports.tables import Table, axiom_table, evidence_tables, part_tables
+from clusterproof.reports.tables import axiom_table, part_tables
 
 MOST_EXHIBITS = 24
-
-_TITLES = {
-    "example": "Example",
-    "proof": "Proof",
-    "reach": "Range",
-    "run": "Run",
-    "strategy": "Strategy",
-    "violation": "Counterexample",
-}
 
 
 @dataclass(frozen=True)
@@ -39,36 +29,19 @@ class Exhibit:
     anchor: str
 
     @property
-    def kind(self) -> str:
-        return kind_of(self.evidence)
+    def view(self) -> View[Any]:
+        return view_of(self.evidence)
 
     @property
-    def title(self) -> str:
-        return _TITLES[self.kind]
+    def template(self) -> str:
+        return "{0}/{0}.html".format(kind_of(self.evidence))
 
     @property
     def subtitle(self) -> str:
-        """What tells this exhibit from the others on its page."""
-        result, evidence = self.result, self.evidence
+        result = self.result
         name = "" if result.claim or counts_requests(result) else result.id
-        at, size = wording.assignments(result.parameters), ""
-        match evidence:
-            case Proof():
-                return ""
-            case Reach(n=n):
-                size = wording.counted(n, "points")
-            case Run(instance=instance, learner=learner):
-                name = f"{learner} on {instance.source}"
-                at = at or f"m={instance.m} k={instance.k}"
-                size = wording.counted(len(evidence.steps), "requests")
-            case Strategy(instance=instance, max_clusters=cap):
-                name = instance.source
-                size = f"at most {wording.counted(cap, 'clusters')}" if cap else ""
-        return ", ".join(filter(None, [name, at, size]))
-
-    @cached_property
-    def tables(self) -> list[Table]:
-        return evidence_tables(self.evidence)
+        facts = self.view.subtitle(name, wording.assignments(result.parameters))
+        return ", ".join(filter(None, facts))
 
 
 @dataclass(frozen=True)
@@ -161,16 +134,7 @@ def _chosen(results: Sequence[Result], most: int) -> tuple[list[tuple[Result, Re
         part, evidence = pairs[position]
         own = len(results) == 1 and evidence in results[0].evidence
         refuted = part.verdict == "refuted"
-        match evidence:
-            case Reach(n=n, reached=reached) if n < lattice.MOST_POINTS:
-                interest = len(reached)
-            case Run(instance=instance, steps=steps) if not refuted:
-                interest = len(steps) * (instance.m <= layouts.MOST_POINTS)
-            case Violation():
-                interest = 2**lattice.MOST_POINTS
-            case _:
-                interest = 0
-        return not own, not refuted, -interest
+        return not own, not refuted, -view_of(evidence).interest(refuted)
 
     ranked = sorted(range(len(pairs)), key=rank)[:most]
     return [pairs[i] for i in (*ranked[:1], *sorted(ranked[1:]))], len(pairs) - len(ranked)

@@ -99,6 +99,6 @@ def _page(
     yield f"{stem}.json", to_json(Results(article.results))
     yield f"{stem}.tex", latex.document(result_tables(article.results))
     for exhibit in article.exhibits:
-        yield f"{stem}.{exhibit.anchor}.tex", latex.document(exhibit.tables)
+        yield f"{stem}.{exhibit.anchor}.tex", latex.document(exhibit.view.tables())
     for number, plot in enumerate(article.plots, 1):
         yield f"{stem}.plot-{number}.svg", plot.svg

@@ -1,1 +1,1 @@
-"""Results as text for a terminal. Each kind of evidence has a module of its name, with `show`."""
+"""Results as text for a terminal."""

@@ -2,15 +2,16 @@
 
 import io
 from collections.abc import Callable, Sequence
-from importlib import import_module
 
 from rich.console import Console
 
 from clusterproof.reports import wording
+from clusterproof.reports.evidence import view_of
+from clusterproof.reports.evidence.view import Printed, Styled
 from clusterproof.reports.outline import census
 from clusterproof.reports.records import Result, Results
-from clusterproof.reports.records.base import kind_of
-from clusterproof.reports.terminal.style import badge, say, table
+from clusterproof.reports.tables import Entry, Table
+from clusterproof.reports.terminal.style import badge, say, table, text
 from clusterproof.reports.wording import sentence
 
 _INDENT = " " * 9
@@ -106,7 +107,20 @@ def show_claims(out: Console, results: Results) -> None:
 def show_evidence(out: Console, result: Result) -> None:
     for evidence in result.evidence:
         out.print()
-        import_module(f"{__package__}.{kind_of(evidence)}").show(out, evidence)
+        for piece in view_of(evidence).terminal():
+            _print(out, piece)
+
+
+def _print(out: Console, piece: Printed) -> None:
+    def shown(entry: Entry) -> object:
+        return text(f"{entry.text}*", "bold red") if entry.role == "changed" else entry.text
+
+    if isinstance(piece, Table):
+        out.print(table(piece.headers, (map(shown, row) for row in piece.rows)))
+    elif isinstance(piece, Styled):
+        say(out, piece.text, style=piece.style)
+    else:
+        say(out, piece)
 
 
 def _details(out: Console, result: Result, lines: Sequence[str], last: str = "") -> None:

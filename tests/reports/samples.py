@@ -38,11 +38,11 @@ def sweep():
 
 @cache
 def runs():
-    """A result for each layout."""
+    """A result for each placement of the points."""
     return {
         "line": worst_case("cluster-intervals", "intervals", m=6, k=2, extended=True),
         "circle": worst_case("halving", "half-circles", m=12),
-        "grid": worst_case("grid-rectangles", "rectangles", side=3, k=2),
+        "plane": worst_case("grid-rectangles", "rectangles", side=3, k=2),
         "bits": worst_case("linear-parity", "parities", n=3),
     }
 

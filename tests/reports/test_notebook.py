@@ -13,7 +13,7 @@ def pretty(value):
 def test_a_result_shows_its_verdict_and_its_run():
     html = samples.runs()["circle"]._repr_html_()
     assert 'class="badge verified"' in html
-    assert 'data-layout="circle"' in html
+    assert 'data-placement="circle"' in html
 
 
 def test_results_that_are_false_are_still_shown():

@@ -13,6 +13,8 @@ from fractions import Fraction
 from itertools import product
 from typing import Any, Literal
 
+from clusterproof.reports.mathematics import unmarked
+
 Sort = Literal["Bool", "Int", "Real"]
 
 Value = Any
@@ -129,7 +131,7 @@ def script(assertions: Iterable[tuple[str, Value]]) -> str:
     lines = ["(set-logic ALL)"]
     lines += [f"(declare-fun {s.name} ({' '.join(['Int'] * s.arity)}) {s.sort})" for s in symbols]
     lines += [f"(assert {symbol.definition})" for symbol in symbols if symbol.definition]
-    lines += [f"; {comment}\n(assert {term.text})" for comment, term in terms]
+    lines += [f"; {unmarked(comment)}\n(assert {term.text})" for comment, term in terms]
     return "\n".join([*lines, "(check-sat)", ""])
 
 

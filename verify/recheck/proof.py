@@ -4,8 +4,9 @@ from collections.abc import Iterator
 from importlib import import_module
 from typing import Any
 
+from clusterproof.reports.mathematics import unmarked
 from clusterproof.reports.records import Result
-from clusterproof.reports.records.proof import Proof
+from clusterproof.reports.records.proof import Proof, Script
 from clusterproof.verify.proofs.theorems import THEOREMS
 from clusterproof.verify.recheck.findings import Code, Finding
 from clusterproof.verify.recheck.kernel import Wrong
@@ -21,8 +22,8 @@ def recheck(result: Result, proof: Proof, code: Code) -> Iterator[Finding]:
         raise Wrong(f"a proof of {proof.name} does not make {result.id} {result.verdict}")
     # Only what is generated here reaches the solver, never text from the file.
     scripts = theorem.scripts()
-    stored = proof.statement, proof.premises, proof.obligations
-    if stored != (theorem.statement, theorem.premises(), scripts):
+    stored = _content(proof.statement, proof.premises, proof.obligations)
+    if stored != _content(theorem.statement, theorem.premises(), scripts):
         raise Wrong(f"the stored statement and obligations are not those of {proof.name}")
     these = f"the {len(scripts)} stored obligations"
     yield Finding("confirmed", f"{these} are the product's own for: {theorem.statement}")
@@ -45,6 +46,12 @@ def recheck(result: Result, proof: Proof, code: Code) -> Iterator[Finding]:
     yield Finding("not certified", "the tie to the code and the guards, which `check` runs")
     if result.claim is not None:
         yield Finding("not certified", f"that the claim says no more: {result.claim.statement}")
+
+
+def _content(statement: str, premises: list[str], scripts: list[Script]) -> tuple[object, ...]:
+    """The words as they read, however their mathematics is marked, and the scripts as they are."""
+    obligations = [(unmarked(script.name), script.smtlib) for script in scripts]
+    return unmarked(statement), list(map(unmarked, premises)), obligations
 
 
 def _answer(cvc5: Any, script: str) -> str:

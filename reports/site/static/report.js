@@ -1,18 +1,18 @@
 // Steps through runs, and opens the evidence that an address names. A notebook runs this once for
 // each output, so it declares no global and sets up each run only once.
 (() => {
-  for (const film of document.querySelectorAll(".clusterproof .film")) {
-    const controls = film.querySelector(".controls");
+  for (const animation of document.querySelectorAll(".clusterproof .animation")) {
+    const controls = animation.querySelector(".controls");
     if (!controls.hidden) continue;
     controls.hidden = false;
     const slider = controls.querySelector("input");
     const buttons = controls.querySelectorAll("button");
-    const frames = film.querySelectorAll(".frame");
+    const frames = animation.querySelectorAll(".frame");
     const show = (wanted) => {
       const step = Math.max(0, Math.min(frames.length - 1, wanted));
       const caption = frames[step].dataset.caption;
       frames.forEach((frame, i) => frame.classList.toggle("current", i === step));
-      film.querySelector(".caption").textContent = caption;
+      animation.querySelector(".caption").textContent = caption;
       slider.value = step;
       slider.setAttribute("aria-valuetext", caption);
       // A button that is truly disabled would drop the keyboard's focus.

@@ -113,7 +113,7 @@ def test_the_keyboard_reaches_an_erratum_and_steps_through_its_run(root, page):
     page.keyboard.press("Enter")
     page.wait_for_url("**/" + ERRATUM)
     tab_to("← Back")
-    film = page.locator(".film").first
+    animation = page.locator(".animation").first
     for key, caption in [
         ("Enter", "Request 1 of 5: split {0..4} (meets A, B)."),
         ("ArrowRight", "Request 2 of 5"),
@@ -125,35 +125,39 @@ def test_the_keyboard_reaches_an_erratum_and_steps_through_its_run(root, page):
         ("Home", "Request 1 of 5"),
     ]:
         page.keyboard.press(key)
-        assert film.locator(".caption").inner_text().startswith(caption)
-        assert film.locator(".frame").evaluate_all(SHOWN) == [film.locator(".caption").inner_text()]
+        assert animation.locator(".caption").inner_text().startswith(caption)
+        assert animation.locator(".frame").evaluate_all(SHOWN) == [
+            animation.locator(".caption").inner_text()
+        ]
 
 
 # Which points lie beside the shapes of the request: each is slid along its lane's direction.
-COVERED = """(film) => {
-  const shape = film.querySelector(".current .body:not(.other)");
-  const {width, height} = film.querySelector("svg").viewBox.baseVal;
-  return [...film.querySelectorAll(".point")].flatMap((point, number) => {
+COVERED = """(animation) => {
+  const shape = animation.querySelector(".current .body:not(.other)");
+  const {width, height} = animation.querySelector("svg").viewBox.baseVal;
+  return [...animation.querySelectorAll(".point")].flatMap((point, number) => {
     const x = point.cx.baseVal.value, y = point.cy.baseVal.value;
     const [u, v] = {line: [x, height], bits: [width, y], circle: [width / 2, height / 2],
-                    grid: [x, y]}[film.dataset.layout];
+                    plane: [x, y]}[animation.dataset.placement];
     const along = [...Array(100).keys()]
       .map((i) => new DOMPoint(x + (u - x) * i / 100, y + (v - y) * i / 100));
-    const inside = (p) => film.dataset.layout === "grid" && shape.isPointInFill(p);
+    const inside = (p) => animation.dataset.placement === "plane" && shape.isPointInFill(p);
     return along.some((p) => shape.isPointInStroke(p) || inside(p)) ? [number] : [];
   });
 }"""
 
 
-@pytest.mark.parametrize("kind", ["line", "circle", "grid", "bits"])
+@pytest.mark.parametrize("kind", ["line", "circle", "plane", "bits"])
 def test_the_picture_marks_just_the_points_of_each_request(page, kind):
     result = samples.runs()[kind]
     page.set_content(result._repr_html_())
-    film = page.locator(f".film[data-layout={kind}]")
+    animation = page.locator(f".animation[data-placement={kind}]")
     for step in result.witness.steps:
-        assert film.evaluate(COVERED) == sorted({x for cluster in step.clusters for x in cluster})
-        film.get_by_role("button", name="Next").dispatch_event("click")
-    assert film.evaluate(COVERED) == list(range(result.witness.instance.m))
+        assert animation.evaluate(COVERED) == sorted(
+            {x for cluster in step.clusters for x in cluster}
+        )
+        animation.get_by_role("button", name="Next").dispatch_event("click")
+    assert animation.evaluate(COVERED) == list(range(result.witness.instance.m))
 
 
 def test_each_cell_of_the_axiom_table_opens_its_evidence(root, page):

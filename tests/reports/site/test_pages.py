@@ -10,14 +10,14 @@ from hypothesis import strategies as st
 from msgspec.structs import replace
 
 from clusterproof.algorithms.partitions import all_partitions, refines
+from clusterproof.reports.evidence.lattice import lattice_of
+from clusterproof.reports.evidence.run.animation import MOST_FRAMES, animation_of
+from clusterproof.reports.evidence.violation.picture import pictures_of
 from clusterproof.reports.files import Unreadable, from_json, to_json
 from clusterproof.reports.records import Failure, Results, Verdict
 from clusterproof.reports.site import glossary
 from clusterproof.reports.site.article import MOST_EXHIBITS, Article
-from clusterproof.reports.site.film import MOST_FRAMES, film_of
-from clusterproof.reports.site.lattice import lattice_of
 from clusterproof.reports.site.pages import site
-from clusterproof.reports.site.sketch import sketches_of
 from tests.reports import samples
 from tests.reports.samples import claimed, result
 
@@ -74,30 +74,33 @@ def test_every_verdict_and_oracle_is_explained():
     assert used <= set(glossary.ORACLES)
 
 
-@pytest.mark.parametrize("kind", ["line", "circle", "grid", "bits"])
+@pytest.mark.parametrize("kind", ["line", "circle", "plane", "bits"])
 def test_a_frame_has_each_cluster_of_its_proposal(kind):
     run = samples.runs()[kind].witness
-    film = film_of(run)
-    assert film.layout.kind == kind
-    assert [frame.request for frame in film.frames] == [*(s.request for s in run.steps), "accepted"]
-    for frame, step in zip(film.frames, run.steps, strict=False):
+    animation = animation_of(run)
+    assert animation.placement.kind == kind
+    assert [frame.style for frame in animation.frames] == [
+        *(s.request for s in run.steps),
+        "accepted",
+    ]
+    for frame, step in zip(animation.frames, run.steps, strict=False):
         assert len(frame.named) == len(step.clusters)
         assert len(frame.named + frame.others) == len(list(filter(None, step.proposal)))
 
 
 def test_a_long_or_failed_run_is_never_drawn_as_accepted():
     run = samples.runs()["line"].witness
-    long = film_of(replace(run, steps=run.steps[:1] * (MOST_FRAMES + 2)))
+    long = animation_of(replace(run, steps=run.steps[:1] * (MOST_FRAMES + 2)))
     assert long.frames[-1].caption == "The certificate holds 2 more requests."
     failure = Failure(kind="uncovered", message="a point is lost")
-    failed = film_of(replace(run, final=[[0, 99], []], failure=failure))
-    assert (failed.frames[-1].request, failed.frames[-1].caption) == (
+    failed = animation_of(replace(run, final=[[0, 99], []], failure=failure))
+    assert (failed.frames[-1].style, failed.frames[-1].caption) == (
         "failed",
         "Then a point is lost.",
     )
 
 
-def test_a_point_keeps_its_seat_when_rows_are_reordered():
+def test_a_point_keeps_its_place_when_rows_are_reordered():
     d = [[0, 1, 2], [1, 0, 3], [2, 3, 0]]
     order = [2, 0, 1]
     violation = replace(
@@ -109,12 +112,12 @@ def test_a_point_keeps_its_seat_when_rows_are_reordered():
         clusters=[[0, 1], [2]],
         changed_clusters=[[0, 1], [2]],
     )
-    before, after = sketches_of(violation)
+    before, after = pictures_of(violation)
     assert set(zip(before.names, before.places, strict=True)) == set(
         zip(after.names, after.places, strict=True)
     )
     assert dict(zip(after.names, after.labels, strict=True)) == {"0": 0, "2": 0, "1": 1}
-    assert not any(edge.changed for edge in after.edges)
+    assert not any(edge.changed for edge in after.pairs)
 
 
 @given(st.integers(2, 5), st.data())
@@ -127,7 +130,7 @@ def test_the_lattice_agrees_with_the_mathematics(n, data):
         (p, q) for p, q in permutations(everything, 2) if len(p) == len(q) + 1 and refines(p, q)
     }
     assert {(low.partition, high.partition) for low, high in lattice.edges} == covers
-    assert {node.partition for node in lattice.nodes if node.marked} == marked
+    assert {node.partition for node in lattice.partitions if node.marked} == marked
     assert lattice.antichain == (not any(refines(p, q) for p, q in permutations(marked, 2)))
 
 

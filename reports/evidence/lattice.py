@@ -1,12 +1,12 @@
 """A set of partitions, marked in the refinement lattice."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import combinations, pairwise, permutations
 from statistics import fmean
 from typing import Any
 
-from clusterproof.reports.site.layouts import Point, around
+from clusterproof.reports.evidence.geometry import Point, polygon
 
 Partition = tuple[tuple[int, ...], ...]
 
@@ -14,7 +14,7 @@ MOST_POINTS = 5
 
 
 @dataclass(frozen=True)
-class Node:
+class PlacedPartition:
     partition: Partition
     place: Point
     marked: bool
@@ -23,14 +23,18 @@ class Node:
     def label(self) -> str:
         return "|".join("".join(map(str, cluster)) for cluster in self.partition)
 
+    def polygons(self, radius: float) -> list[str]:
+        n = sum(map(len, self.partition))
+        return [polygon(cluster, n, radius) for cluster in self.partition]
+
 
 @dataclass(frozen=True)
 class Lattice:
     """One cluster is at the top. An edge joins a partition to one with two clusters merged."""
 
     n: int
-    nodes: list[Node]
-    edges: list[tuple[Node, Node]]
+    partitions: list[PlacedPartition]
+    edges: list[tuple[PlacedPartition, PlacedPartition]]
     size: Point
     antichain: bool
     """Whether no marked partition refines another."""
@@ -56,22 +60,18 @@ def lattice_of(partitions: Any) -> Lattice | None:
         levels.append(sorted(below, key=lambda p: (fmean(below[p]), p)))
     pitch, rise = (72, 92) if n < 5 else (33, 84)
     width = pitch * max(map(len, levels))
-    nodes = {
-        p: Node(p, (round(width * (i + 0.5) / len(level)), 26 + rise * depth), p in marked)
+    placed = {
+        p: PlacedPartition(
+            p, (round(width * (i + 0.5) / len(level)), 26 + rise * depth), p in marked
+        )
         for depth, level in enumerate(reversed(levels))
         for i, p in enumerate(level)
     }
     edges = [
-        (nodes[p], nodes[q]) for level, _ in pairwise(levels) for p in level for q in _merges(p)
+        (placed[p], placed[q]) for level, _ in pairwise(levels) for p in level for q in _merges(p)
     ]
     nested = any(_refines(p, q) for p, q in permutations(marked, 2))
-    return Lattice(n, list(nodes.values()), edges, (width, 70 + rise * (n - 1)), not nested)
-
-
-def outline(cluster: Sequence[int], n: int, radius: float, centre: float = 0) -> str:
-    """Path data through a cluster of points on a circle. Its inside holds no other point."""
-    corners = (around(x, n, radius, centre) for x in sorted(cluster))
-    return "M" + "L".join(f"{x} {y}" for x, y in corners) + "Z"
+    return Lattice(n, list(placed.values()), edges, (width, 70 + rise * (n - 1)), not nested)
 
 
 def _canonical(clusters: Iterable[Iterable[int]]) -> Partition:

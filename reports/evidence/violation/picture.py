@@ -3,20 +3,20 @@
 from dataclasses import dataclass, field
 from itertools import combinations
 from statistics import fmean
+from typing import ClassVar
 
 from clusterproof.reports.changes import row_names
+from clusterproof.reports.evidence.geometry import Point, around, polygon
+from clusterproof.reports.evidence.violation.inputs import changed_entries
 from clusterproof.reports.records.base import Clusters
 from clusterproof.reports.records.violation import Rows, Violation
-from clusterproof.reports.site.lattice import outline
-from clusterproof.reports.site.layouts import Point, around
-from clusterproof.reports.tables import changed_entries
 
 SIDE = 260
 _MOST_ON_A_CIRCLE, _MOST_WITH_EDGES, _MOST_SCATTERED = 16, 5, 2000
 
 
 @dataclass(frozen=True)
-class Edge:
+class LabelledPair:
     start: Point
     end: Point
     text: str
@@ -32,7 +32,8 @@ class Edge:
 
 
 @dataclass(frozen=True)
-class Sketch:
+class InputPicture:
+    side: ClassVar[int] = SIDE
     places: list[Point]
     names: list[str]
     labels: list[int]
@@ -40,11 +41,11 @@ class Sketch:
     top: float = 0
     """How much of the square to leave out, above and below."""
     spokes: list[str] = field(default_factory=list)
-    outlines: dict[int, str] = field(default_factory=dict)
-    edges: list[Edge] = field(default_factory=list)
+    polygons: dict[int, str] = field(default_factory=dict)
+    pairs: list[LabelledPair] = field(default_factory=list)
 
 
-def sketches_of(violation: Violation) -> list[Sketch]:
+def pictures_of(violation: Violation) -> list[InputPicture]:
     """Both inputs, or neither if they cannot be drawn."""
     inputs = violation.input, violation.changed_input
     names, origins = row_names(violation), [list(range(len(violation.input))), violation.origins]
@@ -63,7 +64,9 @@ def sketches_of(violation: Violation) -> list[Sketch]:
         places = _scattered(inputs)
         top = min(y for points in places for _, y in points) - 30
         return [
-            Sketch(places[i], names[i], _labels(outputs[i]), top, _spokes(places[i], outputs[i]))
+            InputPicture(
+                places[i], names[i], _labels(outputs[i]), top, _spokes(places[i], outputs[i])
+            )
             for i in (0, 1)
         ]
     if most > _MOST_ON_A_CIRCLE:
@@ -71,26 +74,26 @@ def sketches_of(violation: Violation) -> list[Sketch]:
 
     marked = changed_entries(violation)
 
-    def sketch(side: int) -> Sketch:
-        rows = inputs[side]
-        # A point keeps its seat when the rows are reordered or some are left out.
-        repeated = len(set(origins[side])) < len(rows)
-        seats, n = (list(range(len(rows))), most) if repeated else (origins[side], most)
-        places = [around(seat, n, 100, SIDE / 2) for seat in seats]
-        pairs = combinations(range(len(rows)), 2) if most <= _MOST_WITH_EDGES else ()
-        edges = [
-            Edge(places[i], places[j], f"{rows[i][j]:.4g}", side == 1 and (i, j) in marked)
-            for i, j in pairs
+    def picture(which: int) -> InputPicture:
+        rows = inputs[which]
+        # A point keeps its position when the rows are reordered or some are left out.
+        repeated = len(set(origins[which])) < len(rows)
+        positions, n = (list(range(len(rows))), most) if repeated else (origins[which], most)
+        places = [around(position, n, 100, SIDE / 2) for position in positions]
+        labelled = combinations(range(len(rows)), 2) if most <= _MOST_WITH_EDGES else ()
+        pairs = [
+            LabelledPair(places[i], places[j], f"{rows[i][j]:.4g}", which == 1 and (i, j) in marked)
+            for i, j in labelled
         ]
-        outlines = {
-            label: outline([seats[i] for i in cluster], n, 100, SIDE / 2)
-            for label, cluster in enumerate(outputs[side])
+        polygons = {
+            label: polygon([positions[i] for i in cluster], n, 100, SIDE / 2)
+            for label, cluster in enumerate(outputs[which])
         }
         top = SIDE / 2 - 40 if most == 2 else 0
-        labels = _labels(outputs[side])
-        return Sketch(places, names[side], labels, top, outlines=outlines, edges=edges)
+        labels = _labels(outputs[which])
+        return InputPicture(places, names[which], labels, top, polygons=polygons, pairs=pairs)
 
-    return [sketch(0), sketch(1)]
+    return [picture(0), picture(1)]
 
 
 def _labels(clusters: Clusters) -> list[int]:

@@ -1,6 +1,6 @@
 """Where the points of an instance go, and the shape of a cluster among them.
 
-Shapes are SVG path data. On a line, a circle or a bit table, each cluster takes a lane beside the
+A shape is SVG path data. On a line, a circle or a bit table, each cluster takes a lane beside the
 points, so that clusters with gaps and clusters that overlap can be told apart.
 """
 
@@ -9,27 +9,26 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
 from itertools import groupby
-from math import cos, dist, pi, sin
+from math import dist, pi
 from typing import Any
 
-from clusterproof.reports.points import rows_of
+from clusterproof.reports.evidence.geometry import Point, around
+from clusterproof.reports.evidence.run.points import rows_of
 from clusterproof.reports.records import InstanceRecord
-
-Point = tuple[float, float]
 
 MOST_POINTS, MOST_BITS = 256, 64
 _LANE, _ACROSS, _DOWN = 17, 46, 50
 
 
 @dataclass(frozen=True)
-class Shape:
-    """`body` covers just the cluster's points, and `thread` joins its pieces."""
+class ClusterShape:
+    """`body` covers just the cluster's points, and `connector` joins its pieces."""
 
     body: str
-    thread: str = ""
+    connector: str = ""
 
 
-class Layout(ABC):
+class Placement(ABC):
     kind: str
     radius: float
     thickness: float
@@ -42,7 +41,7 @@ class Layout(ABC):
     def place(self, x: int) -> Point: ...
 
     @abstractmethod
-    def shapes(self, clusters: Sequence[Sequence[int]]) -> list[Shape]:
+    def shapes(self, clusters: Sequence[Sequence[int]]) -> list[ClusterShape]:
         """One for each of the clusters, which are sorted and not empty."""
 
     @abstractmethod
@@ -55,7 +54,7 @@ class Layout(ABC):
         return across, down - self.radius - 9
 
 
-class _Lanes(Layout):
+class _Lanes(Placement):
     lanes = 1
 
     @abstractmethod
@@ -65,7 +64,7 @@ class _Lanes(Layout):
         groups = groupby(enumerate(cluster), lambda pair: pair[1] - pair[0])
         return [(run[0][1], run[-1][1]) for run in (list(group) for _, group in groups)]
 
-    def shapes(self, clusters: Sequence[Sequence[int]]) -> list[Shape]:
+    def shapes(self, clusters: Sequence[Sequence[int]]) -> list[ClusterShape]:
         taken: list[set[int]] = []
         shapes = []
         for pieces in map(self.pieces, clusters):
@@ -74,12 +73,14 @@ class _Lanes(Layout):
             lane = next((i for i, used in enumerate(taken) if used.isdisjoint(span)), len(taken))
             taken[lane : lane + 1] = [span.union(*taken[lane : lane + 1])]
             body = "".join(self.stretch(*piece, lane) for piece in pieces)
-            shapes.append(Shape(body, self.stretch(first, last, lane) if len(pieces) > 1 else ""))
+            shapes.append(
+                ClusterShape(body, self.stretch(first, last, lane) if len(pieces) > 1 else "")
+            )
         self.lanes = max(self.lanes, len(taken))
         return shapes
 
 
-class Line(_Lanes):
+class OnLine(_Lanes):
     kind = "line"
 
     def __init__(self, m: int) -> None:
@@ -98,7 +99,7 @@ class Line(_Lanes):
         return self.place(self.m - 1)[0] + 22, 68 + self.lanes * _LANE
 
 
-class BitTable(_Lanes):
+class InBitTable(_Lanes):
     kind, radius, thickness = "bits", 10, 12
 
     def __init__(self, bits: Sequence[Sequence[int]]) -> None:
@@ -119,7 +120,7 @@ class BitTable(_Lanes):
         return self.left + 26 + self.lanes * _LANE, self.place(self.m - 1)[1] + 18
 
 
-class Circle(_Lanes):
+class OnCircle(_Lanes):
     kind, thickness = "circle", 9
 
     def __init__(self, m: int) -> None:
@@ -152,10 +153,10 @@ class Circle(_Lanes):
         return around(x, self.m, radius, self.ring + 34)
 
 
-class Grid(Layout):
+class InPlane(Placement):
     """Points in the plane, evenly spaced in the order of each coordinate."""
 
-    kind, radius, thickness = "grid", 10, 32
+    kind, radius, thickness = "plane", 10, 32
 
     def __init__(self, rows: Sequence[Sequence[float]]) -> None:
         super().__init__(len(rows))
@@ -168,19 +169,19 @@ class Grid(Layout):
     def label(self, x: int) -> Point:
         return self.places[x][0], self.places[x][1] - 24
 
-    def shapes(self, clusters: Sequence[Sequence[int]]) -> list[Shape]:
+    def shapes(self, clusters: Sequence[Sequence[int]]) -> list[ClusterShape]:
         return list(map(self._shape, clusters))
 
     def size(self) -> Point:
         return max(x for x, _ in self.places) + 26, max(y for _, y in self.places) + 26
 
-    def _shape(self, cluster: Sequence[int]) -> Shape:
+    def _shape(self, cluster: Sequence[int]) -> ClusterShape:
         own = [self.places[x] for x in cluster]
         (left, *_, right), (top, *_, bottom) = (sorted(2 * axis) for axis in zip(*own, strict=True))
         if sum(left <= x <= right and top <= y <= bottom for x, y in self.places) == len(own):
-            return Shape(f"M{left} {top}H{right}V{bottom}H{left}Z")
-        # Otherwise grow it from the top left, and use a thread only where it has no neighbour.
-        body = thread = ""
+            return ClusterShape(f"M{left} {top}H{right}V{bottom}H{left}Z")
+        # Otherwise grow it from the top left, and use a connector only where it has no neighbour.
+        body = connector = ""
         done: list[Point] = []
         for x, y in sorted(own):
             beside = [p for p in ((x - _ACROSS, y), (x, y - _DOWN)) if p in done]
@@ -188,29 +189,29 @@ class Grid(Layout):
                 body += f"M{x} {y}h{-_ACROSS}v{-_DOWN}h{_ACROSS}Z"
             body += "".join(f"M{x} {y}L{u} {v}" for u, v in beside or [(x, y)])
             if done and not beside:
-                thread += "M{} {}L{} {}".format(x, y, *min(done, key=partial(dist, (x, y))))
+                connector += "M{} {}L{} {}".format(x, y, *min(done, key=partial(dist, (x, y))))
             done.append((x, y))
-        return Shape(body, thread)
+        return ClusterShape(body, connector)
 
 
-def layout_of(instance: InstanceRecord) -> Layout | None:
-    """The layout that suits an instance's class and data, or None if it is too large to draw."""
+def placement_of(instance: InstanceRecord) -> Placement | None:
+    """The placement that suits an instance's class and data, or None if it is too large to draw."""
     m, data = instance.m, rows_of(instance)
     if not 0 < m <= MOST_POINTS:
         return None
     if instance.source == "half-circles":
-        return Circle(m)
-    if data is not None and is_matrix(data):
+        return OnCircle(m)
+    if data is not None and _is_matrix(data):
         binary = all(value in (0, 1) for row in data for value in row)
         planar = len(data[0]) == 2 and len(set(map(tuple, data))) == m
         if planar and (instance.source == "rectangles" or not binary):
-            return Grid(data)
+            return InPlane(data)
         if binary and len(data[0]) <= MOST_BITS:
-            return BitTable(data)
-    return Line(m)
+            return InBitTable(data)
+    return OnLine(m)
 
 
-def is_matrix(rows: Any) -> bool:
+def _is_matrix(rows: Any) -> bool:
     """Whether these are rows of numbers, all of one length that is not zero."""
     return (
         isinstance(rows, list)
@@ -218,9 +219,3 @@ def is_matrix(rows: Any) -> bool:
         and len(set(map(len, rows))) == 1
         and all(isinstance(value, int | float) for row in rows for value in row)
     )
-
-
-def around(x: int, n: int, radius: float, centre: float) -> Point:
-    """Point x of n, clockwise from the top of a circle."""
-    angle = 2 * pi * (x + 0.5) / n
-    return round(centre + radius * sin(angle), 1), round(centre - radius * cos(angle), 1)

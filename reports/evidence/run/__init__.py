@@ -1,0 +1,84 @@
+"""A run: a table that a referee can check by hand, and a picture to step through."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from clusterproof.reports import wording
+from clusterproof.reports.evidence.run.animation import Animation, animation_of
+from clusterproof.reports.evidence.run.placement import MOST_POINTS
+from clusterproof.reports.evidence.run.points import rows_of
+from clusterproof.reports.evidence.run.words import ending, letter, reasons
+from clusterproof.reports.evidence.view import Printed, Styled, View
+from clusterproof.reports.records import InstanceRecord, Run
+from clusterproof.reports.tables import Entry, Table
+
+_MOST_STEPS = 60
+_MOST_ROWS = 32
+_MOST_CHARACTERS = 400
+
+
+class RunView(View[Run]):
+    title = "Run"
+
+    def terminal(self) -> Iterator[Printed]:
+        run, (table,) = self.evidence, self.tables()
+        yield from _data(run.instance)
+        yield f"Target: {'  '.join(_target(run))}"
+        if len(run.steps) > _MOST_STEPS:
+            yield replace(table, rows=[*table.rows[:20], [Entry("…")], *table.rows[-10:]])
+            yield Styled(f"--save keeps all {len(run.steps)} steps.", "dim")
+        elif run.steps:
+            yield table
+        yield ending(run)
+
+    def tables(self) -> list[Table]:
+        run = self.evidence
+        proposals = all(step.proposal is not None for step in run.steps)
+        counts = any(step.version_space is not None for step in run.steps)
+        rows = [
+            [
+                Entry(str(number), "number"),
+                *[Entry(wording.clustering(step.proposal or ()), "text")] * proposals,
+                Entry(f"{step.request} {wording.clustering(step.clusters)}", "text"),
+                Entry(why, "text"),
+                *[Entry(str(step.version_space), "number")] * counts,
+            ]
+            for number, (step, why) in enumerate(zip(run.steps, reasons(run), strict=True), 1)
+        ]
+        headers = ["#", *["Proposal"] * proposals, "Request", "Why", *["Targets left"] * counts]
+        caption = f"Target: {', '.join(_target(run))}. {wording.sentence(ending(run))}"
+        return [Table(caption, headers, rows)]
+
+    def animation(self) -> Animation | None:
+        return animation_of(self.evidence)
+
+    def subtitle(self, name: str, parameters: str) -> list[str]:
+        run, instance = self.evidence, self.evidence.instance
+        return [
+            f"{run.learner} on {instance.source}",
+            parameters or f"m={instance.m} k={instance.k}",
+            wording.counted(len(run.steps), "requests"),
+        ]
+
+    def interest(self, refuted: bool) -> int:
+        """Failures stay in their order, smallest first. Otherwise a long picture tells most."""
+        run = self.evidence
+        return 0 if refuted or run.instance.m > MOST_POINTS else len(run.steps)
+
+
+VIEW = RunView
+
+
+def _target(run: Run) -> list[str]:
+    return [f"{letter(i)} = {wording.cluster(cluster)}" for i, cluster in enumerate(run.target)]
+
+
+def _data(instance: InstanceRecord) -> Iterator[str]:
+    rows = rows_of(instance)
+    if rows is None:
+        if instance.data is not None and len(str(instance.data)) <= _MOST_CHARACTERS:
+            yield f"Data: {instance.data}"
+    elif len(rows) <= _MOST_ROWS:
+        if all(isinstance(row, list) and all(value in (0, 1) for value in row) for row in rows):
+            rows = ["".join(str(int(value)) for value in row) for row in rows]
+        yield "Points: " + "  ".join(f"{x}: {row}" for x, row in enumerate(rows))

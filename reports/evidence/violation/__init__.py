@@ -1,0 +1,88 @@
+"""A broken axiom: both inputs with the changes marked, both outputs, and a test to paste."""
+
+from collections.abc import Iterator
+
+from clusterproof.reports.changes import clusterings, pasted_test, what_happened
+from clusterproof.reports.evidence.view import Printed, Styled, View
+from clusterproof.reports.evidence.violation.inputs import (
+    changed_entries,
+    input_tables,
+    input_titles,
+)
+from clusterproof.reports.evidence.violation.picture import InputPicture, pictures_of
+from clusterproof.reports.records.violation import Violation
+from clusterproof.reports.tables import Table
+from clusterproof.reports.wording import counted
+
+_MOST_ROWS = 40
+_MOST_COLUMNS = 14
+_MOST_IDS = 30
+
+
+class ViolationView(View[Violation]):
+    title = "Counterexample"
+
+    def terminal(self) -> Iterator[Printed]:
+        violation, rows = self.evidence, len(self.evidence.input)
+        yield violation.statement and f"The axiom: {violation.statement}"
+        if on_whole_file := self.on_whole_file(_MOST_IDS):
+            yield on_whole_file
+        if violation.whole_file is not None and rows < violation.whole_file.rows:
+            yield f"{counted(rows, 'rows')} are enough to show it."
+        width = max(len(violation.input[0]), len(violation.changed_input[0]))
+        if rows > _MOST_ROWS or width > _MOST_COLUMNS:
+            yield Styled("The inputs are too large to draw; --save keeps them.", "dim")
+        else:
+            yield from _inputs(violation)
+        yield self.ties()
+        if test := self.test():
+            yield Styled("\nAs a test:\n", "dim")
+            yield test
+
+    def tables(self) -> list[Table]:
+        return input_tables(self.evidence)
+
+    def pictures(self) -> list[InputPicture]:
+        return pictures_of(self.evidence)
+
+    def interest(self, refuted: bool) -> int:
+        return 32  # more than any range has
+
+    def what_happened(self) -> str:
+        return what_happened(self.evidence)
+
+    def on_whole_file(self, most_ids: int) -> str:
+        whole = self.evidence.whole_file
+        if whole is None or self.evidence.overwritten:
+            return ""
+        more = len(whole.moved) - most_ids
+        named = ", ".join(whole.moved[:most_ids]) + (f" and {more:,} more" if more > 0 else "")
+        count = f"{len(whole.moved):,} of the {counted(whole.rows, 'rows')} changed cluster"
+        return f"On the whole file, when {whole.change}, {count}: {named}."
+
+    def ties(self) -> str:
+        if self.evidence.needs_ties:
+            return "It needs ties: a slight nudge to an input changes the output."
+        return "It needs no ties."
+
+    def test(self) -> str:
+        """The test to paste, unless it would be too long."""
+        return pasted_test(self.evidence) if len(self.evidence.input) <= _MOST_ROWS else ""
+
+
+VIEW = ViolationView
+
+
+def _inputs(violation: Violation) -> Iterator[Printed]:
+    titles, tables = input_titles(violation), input_tables(violation)
+    before, after = clusterings(violation)
+    yield Styled(f"\n{titles[0]}:", "bold")
+    yield tables[0]
+    yield f"Clusters: {before}"
+    key = " (* marks a change)" if changed_entries(violation) else ""
+    yield Styled(f"\n{titles[1]}{key}:", "bold")
+    yield tables[1]
+    if not violation.overwritten:
+        with_k = "" if violation.changed_k is None else f" with k={violation.changed_k}"
+        yield f"Clusters{with_k}: {after}"
+    yield ""
