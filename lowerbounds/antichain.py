@@ -1,4 +1,7 @@
-"""Kleinberg's Theorem 3.2: any antichain is the range of a scale-invariant, consistent function."""
+"""Kleinberg's Theorem 3.2: any antichain is the range of a scale-invariant, consistent function.
+
+Claims: verify/claims/statements/antichains.py
+"""
 
 from collections.abc import Iterable, Iterator
 from fractions import Fraction

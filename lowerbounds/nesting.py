@@ -2,6 +2,9 @@
 
 If one output of a function strictly refines another, two more calls show that the function is
 not scale-invariant or not consistent.
+
+Claims: verify/claims/statements/impossibility.py
+Proof: verify/proofs/theorems/kleinberg.py
 """
 
 from collections.abc import Callable, Sequence

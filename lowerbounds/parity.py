@@ -3,6 +3,8 @@
 One of t clusters has density α ≥ 1/t. A parity under which it is pure has correlation ±2α with
 it, and by Parseval's identity at most 1/(4α²) parities do. Under the rest, it can be split.
 Points and parities are both numbers below 2^n, and a set of either is a bit set.
+
+Claims: verify/claims/statements/parity.py
 """
 
 from collections.abc import Iterator

@@ -2,6 +2,8 @@
 
 With s = n/2, the last s terms each hold a piece of the default cluster, which takes s − 1
 merges. Each of the first s terms is impure, and its split undoes them all.
+
+Claims: verify/claims/statements/conjunctions.py
 """
 
 from clusterproof.algorithms import Impossible, Merge, Partition, Proposal, Request

@@ -1,6 +1,8 @@
 """Theorem 9: with targets of at most two clusters, some request keeps a sixth of them.
 
 Of any three clusters, a target splits one or puts two together, so it allows one of six requests.
+
+Claims: verify/claims/statements/version_space.py
 """
 
 from collections.abc import Iterator

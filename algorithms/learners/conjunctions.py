@@ -2,6 +2,8 @@
 
 A point is in one of k conjunctions exactly when it fails the other k − 1. So each cluster is a
 disjunction of terms y = ¬x_i ∧ ¬x_j ∧ ..., each over k − 1 indices.
+
+Claims: verify/claims/statements/conjunctions.py
 """
 
 from collections.abc import Collection, Hashable, Sequence

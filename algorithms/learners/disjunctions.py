@@ -1,4 +1,9 @@
-"""The learners for disjunctions (Section 4), with a default bucket if extended (Section 4.1)."""
+"""The learners for disjunctions (Section 4), with a default bucket if extended (Section 4.1).
+
+Claims: verify/claims/statements/disjunction_variants.py, verify/claims/statements/disjunctions.py
+Proofs: verify/proofs/theorems/bucket.py, verify/proofs/theorems/disjoint.py,
+    verify/proofs/theorems/disjunctions.py
+"""
 
 from collections.abc import Sequence
 from functools import reduce

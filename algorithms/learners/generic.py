@@ -1,4 +1,8 @@
-"""Generic-Clustering (Section 5). Theorem 6: each request removes an α of the version space."""
+"""Generic-Clustering (Section 5). Theorem 6: each request removes an α of the version space.
+
+Claims: verify/claims/statements/alpha.py, verify/claims/statements/generic.py
+Proof: verify/proofs/theorems/alpha.py
+"""
 
 from collections.abc import Iterable, Sequence
 from fractions import Fraction

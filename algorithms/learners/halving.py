@@ -1,4 +1,7 @@
-"""The halving learner of Emamjomeh-Zadeh and Kempe (NIPS 2017): at most ⌊lg targets⌋ requests."""
+"""The halving learner of Emamjomeh-Zadeh and Kempe (NIPS 2017): at most ⌊lg targets⌋ requests.
+
+Claims: verify/claims/statements/generic.py
+"""
 
 from clusterproof.algorithms.learners.consistent import VersionSpaceLearner
 from clusterproof.algorithms.model import Proposal

@@ -1,4 +1,8 @@
-"""Cluster-Intervals (Section 3). Theorem 1: at most (k − 1)(2⌈lg m⌉ − 1) requests."""
+"""Cluster-Intervals (Section 3). Theorem 1: at most (k − 1)(2⌈lg m⌉ − 1) requests.
+
+Claims: verify/claims/statements/extended_intervals.py, verify/claims/statements/intervals.py
+Proof: verify/proofs/theorems/intervals.py
+"""
 
 from clusterproof.algorithms.partitions import Cluster
 from clusterproof.algorithms.shapes import split_rule

@@ -1,4 +1,7 @@
-"""Two tempting variants of the disjunction learners, neither of which works."""
+"""Two tempting variants of the disjunction learners, neither of which works.
+
+Claims: verify/claims/statements/disjunction_variants.py
+"""
 
 from clusterproof.algorithms.instance import Instance
 from clusterproof.algorithms.learners.disjunctions import (

@@ -1,4 +1,7 @@
-"""Elimination over GF(2), after Lelkes and Reyzin (ALT 2015): at most n − 1 requests."""
+"""Elimination over GF(2), after Lelkes and Reyzin (ALT 2015): at most n − 1 requests.
+
+Claims: verify/claims/statements/parity.py
+"""
 
 from clusterproof.algorithms.errors import BadInput
 from clusterproof.algorithms.instance import Instance

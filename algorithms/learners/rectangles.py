@@ -2,6 +2,8 @@
 
 An impure cell holds a target boundary on some axis, and its split halves the range around that
 boundary. Each axis has at most 2k boundaries, so there are O(k log m) splits.
+
+Claims: verify/claims/statements/rectangles.py
 """
 
 from bisect import bisect_right

@@ -1,4 +1,7 @@
-"""The trivial learner (Section 1), which takes m − k requests on any class."""
+"""The trivial learner (Section 1), which takes m − k requests on any class.
+
+Claims: verify/claims/statements/model.py
+"""
 
 from clusterproof.algorithms.instance import Instance
 from clusterproof.algorithms.model import Proposal

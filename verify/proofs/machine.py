@@ -51,7 +51,7 @@ class Machine(ABC, Generic[State]):
     def premises(self) -> Named:
         label, member = self.label, self.member
         return {
-            "the target has k non-empty clusters": both(
+            "the target has ⟦k⟧ non-empty clusters": both(
                 self.k >= 1,
                 every(self.m, lambda x: below(label(x), self.k)),
                 every(self.k, lambda c: both(below(member(c), self.m), label(member(c)) == c)),

@@ -1,4 +1,8 @@
-"""The constant α of Generate-Interesting-Clustering, which is too large at k = 2."""
+"""The constant α of Generate-Interesting-Clustering, which is too large at k = 2.
+
+Learner: algorithms/learners/generic.py
+Proof: verify/proofs/theorems/alpha.py
+"""
 
 import json
 from collections.abc import Iterator
@@ -27,33 +31,33 @@ _TRUSTED = (
 
 @claim(
     "generic/never-fails-as-printed",
-    "With α = 1/k², Generate-Interesting-Clustering never halts with failure.",
+    "With ⟦α = 1/k²⟧, Generate-Interesting-Clustering never halts with failure.",
     verdict="refuted",
     failure=HaltedWithFailure,
     source=BALCAN_BLUM,
     section=generic.SECTION,
-    repair="Take α = 1/5 at k = 2. For k ≥ 3 the printed α is right, and Theorem 6 stands.",
+    repair="Take ⟦α = 1/5⟧ at ⟦k = 2⟧. For ⟦k ≥ 3⟧ the printed ⟦α⟧ is right, and Theorem 6 stands.",
     trusted=[_TRUSTED],
 )
 def never_fails() -> Result:
-    """For k = 2 and m = 2, 3, ..., let z3 choose a version space on which it halts, with as few
+    """For ⟦k = 2⟧ and ⟦m = 2⟧, 3, ..., let z3 choose a version space on which it halts, with as few
     targets as it can. Then run the real learner on that class."""
     parts = list(_until_it_fails())
     safe = ", ".join(str(part.parameters["m"]) for part in parts if part)
-    scope = f"Every version space for k = 2, on ever more points. None fails at m = {safe}."
+    scope = f"Every version space for ⟦k = 2⟧, on ever more points. None fails at ⟦m = {safe}⟧."
     return replace(combined(parts, scope), notes=parts[-1].notes)
 
 
 @claim(
     ALPHA_INEQUALITY.id,
-    f"{ALPHA_INEQUALITY.statement} That is the learner's default α.",
+    f"{ALPHA_INEQUALITY.statement} That is the learner's default ⟦α⟧.",
     verdict="proved",
     source=BALCAN_BLUM,
     section=generic.SECTION,
     trusted=ALPHA_INEQUALITY.trusted,
 )
 def alpha_inequality(deep: bool) -> Result:
-    """Decide it in real arithmetic, for k = 1, k = 2 and every real k ≥ 3."""
+    """Decide it in real arithmetic, for ⟦k = 1⟧, ⟦k = 2⟧ and every real ⟦k ≥ 3⟧."""
     return prove(ALPHA_INEQUALITY, deep)
 
 
@@ -61,7 +65,7 @@ def _until_it_fails() -> Iterator[Result]:
     from clusterproof.verify.game.engines.smt.version_spaces import SymbolicSpace
 
     for m in range(2, _MOST_POINTS + 1):
-        scope = f"Every version space for k = 2 on {m} points."
+        scope = f"Every version space for ⟦k = 2⟧ on {m} points."
         searched = undecided("", scope, oracle="smt", parameters={"m": m})
         targets = SymbolicSpace(m, 2, _PRINTED).failing()
         if targets is None:

@@ -1,4 +1,7 @@
-"""What remains possible beside Kleinberg's theorem: antichains, near-richness, zero distances."""
+"""What remains possible beside Kleinberg's theorem: antichains, near-richness, zero distances.
+
+Construction: lowerbounds/antichain.py
+"""
 
 from collections.abc import Iterator
 from fractions import Fraction
@@ -36,10 +39,10 @@ _ANTICHAINS = "3 Antichains of partitions"
 )
 def zero_distances(deep: bool) -> Result:
     """Decide the three axioms for the function that links just the pairs at distance zero. The
-    impossibility is stated for each n ≥ 2, so one size is enough to refute it."""
+    impossibility is stated for each ⟦n ≥ 2⟧, so one size is enough to refute it."""
     stated, most = {axiom.name: True for axiom in AXIOMS}, 5 if deep else 4
     parts = profile("single-linkage", stated, range(2, most + 1), r=0, domain="nonnegative")
-    found = as_stated(parts, stated, f"All nonnegative distances on 2 ≤ n ≤ {most} points.")
+    found = as_stated(parts, stated, f"All nonnegative distances on ⟦2 ≤ n ≤ {most}⟧ points.")
     if not found:
         return replace(found, verdict="unknown", witness=None)
     reason = "linking the pairs at distance 0 has all three"
@@ -57,7 +60,7 @@ def theorem_3_2() -> Result:
     """List the antichains of the refinement lattice, and run the function of each on symbolic
     distances. Ties go to the least labelling."""
     cases = ({"partitions": partitions} for n in (2, 3, 4) for partitions in antichains(n))
-    scope = "Every antichain on 2 ≤ n ≤ 4 points, and all distances."
+    scope = "Every antichain on ⟦2 ≤ n ≤ 4⟧ points, and all distances."
     widest = [{"partitions": max(antichains(4), key=len)}]
     parts = [for_all(cases, _is_realised, scope), exists(widest, _is_realised, "The widest.")]
     return combined((replace(part, oracle="symbolic") for part in parts), scope)
@@ -94,24 +97,26 @@ def omits_singletons_or_nests(partitions: Antichain) -> bool:
 
 @claim(
     "kleinberg/between-distance",
-    "With distances under 1/n³ inside its clusters and all 1, or all 1/n, between them, a "
-    "partition has a smaller sum inside clusters than each one incomparable with it. 1/n² is not "
-    "enough, from n = 5 on.",
+    "With distances under ⟦1/n³⟧ inside its clusters and all 1, or all ⟦1/n⟧, between them, a "
+    "partition has a smaller sum inside clusters than each one incomparable with it. ⟦1/n²⟧ is not "
+    "enough, from ⟦n = 5⟧ on.",
     source=KLEINBERG,
     section="Lecture notes",
 )
 def between_distance(deep: bool) -> Result:
-    """A rival gains most as all inside distances rise to 1/n³, a bound that is never reached. So
+    """A rival gains most as all inside distances rise to ⟦1/n³⟧, a bound that is never reached. So
     the claim holds just if no rival is strictly better at that bound."""
     most = 6 if deep else 5
     sizes = range(2, most + 1)
     return combined(
         [
-            for_all(_rivals(sizes, (0, 1)), no_better_at_bound, "Between: 1 and 1/n."),
-            for_all(_rivals(range(2, 5), (2,)), no_better_at_bound, "Between: 1/n², for n ≤ 4."),
-            exists(_rivals(range(5, 6), (2,)), better_under_bound, "Between: 1/n², for n = 5."),
+            for_all(_rivals(sizes, (0, 1)), no_better_at_bound, "Between: 1 and ⟦1/n⟧."),
+            for_all(
+                _rivals(range(2, 5), (2,)), no_better_at_bound, "Between: ⟦1/n²⟧, for ⟦n ≤ 4⟧."
+            ),
+            exists(_rivals(range(5, 6), (2,)), better_under_bound, "Between: ⟦1/n²⟧, for ⟦n = 5⟧."),
         ],
-        f"Every two incomparable partitions of 2 ≤ n ≤ {most} points.",
+        f"Every two incomparable partitions of ⟦2 ≤ n ≤ {most}⟧ points.",
     )
 
 
@@ -139,17 +144,17 @@ def _rivals(sizes: range, powers: tuple[int, ...]) -> Iterator[dict[str, Any]]:
 
 @claim(
     "kleinberg/near-richness",
-    "Linking the pairs within α times the least distance (α ≥ 1) is scale-invariant and "
+    "Linking the pairs within ⟦α⟧ times the least distance (⟦α ≥ 1⟧) is scale-invariant and "
     "refinement-consistent, and reaches every partition but the one into singletons.",
     source=KLEINBERG,
     section="5 Relaxing the properties",
 )
 def near_richness(deep: bool) -> Result:
-    """Run it on symbolic distances, for several α."""
+    """Run it on symbolic distances, for several ⟦α⟧."""
     stated = {"scale-invariance": True, "refinement-consistency": True, "richness": False}
     most, alphas = 5 if deep else 4, [1, Fraction(3, 2), 4]
     parts = profile("near-linkage", stated, range(2, most + 1), alpha=alphas)
-    scope = f"All distances on n ≤ {most} points, for α = 1, 3/2 and 4."
+    scope = f"All distances on ⟦n ≤ {most}⟧ points, for ⟦α = 1⟧, ⟦3/2⟧ and 4."
     whole = as_stated(parts, stated, scope)
     for reach in (part.witness for part in parts if whole and isinstance(part.witness, Reach)):
         if list(map(len, reach.missing)) != [reach.n]:

@@ -1,4 +1,7 @@
-"""Theorem 7, on half-circles."""
+"""Theorem 7, on half-circles.
+
+Construction: lowerbounds/circle.py
+"""
 
 from collections.abc import Iterator
 from fractions import Fraction
@@ -18,8 +21,8 @@ from clusterproof.verify.questions.sweep import combined
 
 @claim(
     "circle/theorem-7",
-    "With at most two clusters a proposal, the best learner needs exactly m/2 − 1 requests on "
-    "half-circles, which is the Ω(m) of Theorem 7. Against the user who splits the largest "
+    "With at most two clusters a proposal, the best learner needs exactly ⟦m/2 − 1⟧ requests on "
+    "half-circles, which is the ⟦Ω(m)⟧ of Theorem 7. Against the user who splits the largest "
     "impure cluster, its average on a uniform target is half that.",
     source=BALCAN_BLUM,
     section="6 Lower bounds",
@@ -33,17 +36,17 @@ def theorem_7(deep: bool) -> Iterator[Result]:
             exactly(optimal("half-circles", m=m, max_clusters=2), m // 2 - 1)
             for m in range(2, most + 1, 2)
         ),
-        f"The worst case for even m ≤ {most}.",
+        f"The worst case for even ⟦m ≤ {most}⟧.",
     )
     yield for_all(
         ({"m": m, "overlap": m <= overlapping} for m in range(2, averaged + 1, 2)),
         average_is_half,
-        f"The average for m ≤ {averaged}.",
+        f"The average for ⟦m ≤ {averaged}⟧.",
     )
     yield for_all(
         ({"m": m} for m in range(4, overlapping + 1, 2)),
         splits_tell_little,
-        f"Both with overlapping proposals for m ≤ {overlapping}.",
+        f"Both with overlapping proposals for ⟦m ≤ {overlapping}⟧.",
     )
 
 

@@ -1,4 +1,8 @@
-"""The reductions from conjunctions to disjunctions, and Theorem 5."""
+"""The reductions from conjunctions to disjunctions, and Theorem 5.
+
+Learner: algorithms/learners/conjunctions.py
+Construction: lowerbounds/quadratic.py
+"""
 
 from functools import partial
 from typing import Any
@@ -20,19 +24,19 @@ from clusterproof.verify.questions.sweep import combined
 
 @claim(
     "conjunctions/overlapping",
-    "By reduction to disjunctions, k ≥ 2 conjunctions take at most n^(k−1) − k requests.",
+    "By reduction to disjunctions, ⟦k ≥ 2⟧ conjunctions take at most ⟦n^(k−1) − k⟧ requests.",
     source=BALCAN_BLUM,
     section=SECTION,
 )
 def overlapping(deep: bool) -> Result:
-    """Run Cluster-Disjunction on one term for each multiset of k − 1 indices, and search every
+    """Run Cluster-Disjunction on one term for each multiset of ⟦k − 1⟧ indices, and search every
     state."""
     return _every_data_set("cluster-conjunction", deep, bound="n^(k - 1) - k")
 
 
 @claim(
     "conjunctions/disjoint",
-    "With N = n^(k−1), the disjoint form proposes partitions and takes at most N(N + 1)/2 "
+    "With ⟦N = n^(k−1)⟧, the disjoint form proposes partitions and takes at most ⟦N(N + 1)/2⟧ "
     "requests.",
     source=BALCAN_BLUM,
     section=SECTION,
@@ -45,7 +49,7 @@ def disjoint(deep: bool) -> Result:
 
 @claim(
     "conjunctions/theorem-5",
-    "For k ≥ 2, Extended-Cluster-Conjunctions ends correctly within n^(2k−3) requests, which "
+    "For ⟦k ≥ 2⟧, Extended-Cluster-Conjunctions ends correctly within ⟦n^(2k−3)⟧ requests, which "
     "is Theorem 5 with the constant 1.",
     source=BALCAN_BLUM,
     section=EXTENDED,
@@ -71,17 +75,17 @@ def extended_disjoint(deep: bool) -> Result:
 
 @claim(
     "conjunctions/extended-disjoint-is-quadratic",
-    "At k = 2, a family of data sets forces the disjoint form to take n²/4 + n/2 − 1 requests, "
-    "where the paper's O(n^(3k−5)) would be linear.",
+    "At ⟦k = 2⟧, a family of data sets forces the disjoint form to take ⟦n²/4 + n/2 − 1⟧ requests, "
+    "where the paper's ⟦O(n^(3k−5))⟧ would be linear.",
     source=BALCAN_BLUM,
     section=EXTENDED,
     repair="Each restart also undoes the merges of terms. Counting those gives "
-    "O(n^max(3k−5, 2k−2)), which is the paper's bound for k ≥ 3.",
+    "⟦O(n^max(3k−5, 2k−2))⟧, which is the paper's bound for ⟦k ≥ 3⟧.",
 )
 def extended_disjoint_is_quadratic(deep: bool) -> Result:
     """Build the family, and play the user who makes every possible merge before each split."""
     most = 64 if deep else 32
-    whole = combined(map(_forced, range(4, most + 1, 2)), f"Even n from 4 to {most}.")
+    whole = combined(map(_forced, range(4, most + 1, 2)), f"Even ⟦n⟧ from 4 to {most}.")
     last = whole.parts[-1]
     return replace(whole, parameters=last.parameters, lower=last.lower) if whole else whole
 

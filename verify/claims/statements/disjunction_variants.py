@@ -1,4 +1,7 @@
-"""Disjunctions with negated literals or a default bucket, and two variants that fail."""
+"""Disjunctions with negated literals or a default bucket, and two variants that fail.
+
+Learners: algorithms/learners/disjunctions.py, algorithms/learners/near_misses.py
+"""
 
 from collections.abc import Iterator
 from typing import Any
@@ -16,12 +19,12 @@ EXTENDED = "4.1 The extended model"
 
 @claim(
     "disjunctions/literals",
-    "With negated literals, Cluster-Disjunction takes at most 2n − k requests.",
+    "With negated literals, Cluster-Disjunction takes at most ⟦2n − k⟧ requests.",
     source=BALCAN_BLUM,
     section=SECTION,
 )
 def literals(deep: bool) -> Iterator[Result]:
-    """Search every state, on every set of distinct rows that has a target. Past n = 3, z3 chooses
+    """Search every state, on every set of distinct rows that has a target. Past ⟦n = 3⟧, z3 chooses
     the data."""
     options: dict[str, Any] = {"literals": True, "bound": "2*n - k"}
     yield every_data_set("cluster-disjunction", "disjunctions", range(1, 7), False, **options)
@@ -32,11 +35,11 @@ def literals(deep: bool) -> Iterator[Result]:
 
 @claim(
     "disjunctions/literals-as-printed",
-    "With negated literals too, Cluster-Disjunction takes at most n − k requests.",
+    "With negated literals too, Cluster-Disjunction takes at most ⟦n − k⟧ requests.",
     verdict="refuted",
     source=BALCAN_BLUM,
     section=SECTION,
-    repair="Making the disjunctions monotone doubles n, so read 2n − k. It is still O(n).",
+    repair="Making the disjunctions monotone doubles ⟦n⟧, so read ⟦2n − k⟧. It is still ⟦O(n)⟧.",
 )
 def literals_as_printed() -> Result:
     """Search data sets, smallest first, for a longer run."""
@@ -81,7 +84,7 @@ def merged_clusters_stay_pure(step: Transition) -> bool:
 @claim(
     "disjunctions/theorem-4-disjoint",
     "With a default bucket, Disjoint-Disjunction proposes partitions and takes at most "
-    "(n − k + 1)(n − k + 4)/2 requests, which is the O(n²) of Theorem 4.",
+    "⟦(n − k + 1)(n − k + 4)/2⟧ requests, which is the ⟦O(n²)⟧ of Theorem 4.",
     source=BALCAN_BLUM,
     section=EXTENDED,
 )
@@ -100,7 +103,7 @@ def theorem_4_disjoint(deep: bool) -> Result:
 
 @claim(
     "disjunctions/fresh-bucket",
-    "The bound n − k + 1 still holds if a merged bucket becomes an ordinary cluster.",
+    "The bound ⟦n − k + 1⟧ still holds if a merged bucket becomes an ordinary cluster.",
     verdict="refuted",
     source=BALCAN_BLUM,
     section=EXTENDED,
@@ -123,8 +126,8 @@ def fresh_bucket() -> Result:
 def every_data_set(learner: str, concepts: str, k: range, deep: bool, **options: Any) -> Result:
     """Search n ≤ 3 for each k, and if deep also n = 4 for k = 2."""
     sizes = [(range(1, 4), k), *([([4], [2])] if deep else [])]
-    more = ", and with n = 4 and k = 2" if deep else ""
+    more = ", and with ⟦n = 4⟧ and ⟦k = 2⟧" if deep else ""
     return combined(
         (worst_case(learner, concepts, n=n, k=k, **options) for n, k in sizes),
-        f"Every data set with n ≤ 3 and {k[0]} ≤ k ≤ {k[-1]}{more}.",
+        f"Every data set with ⟦n ≤ 3⟧ and ⟦{k[0]} ≤ k ≤ {k[-1]}⟧{more}.",
     )

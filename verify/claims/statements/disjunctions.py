@@ -1,4 +1,9 @@
-"""Theorems 2 to 4, on the learners for disjunctions."""
+"""Theorems 2 to 4, on the learners for disjunctions.
+
+Learner: algorithms/learners/disjunctions.py
+Proofs: verify/proofs/theorems/bucket.py, verify/proofs/theorems/disjoint.py,
+    verify/proofs/theorems/disjunctions.py
+"""
 
 from typing import Any
 
@@ -19,7 +24,7 @@ SECTION = "4 Conjunctions and disjunctions"
 
 @claim(
     "disjunctions/theorem-2",
-    "Cluster-Disjunction takes at most n − k requests.",
+    "Cluster-Disjunction takes at most ⟦n − k⟧ requests.",
     verdict="proved",
     source=BALCAN_BLUM,
     section=SECTION,
@@ -31,23 +36,23 @@ def theorem_2(deep: bool) -> Result:
     most = 4 if deep else 3
     searched = combined(
         (exactly(_search("cluster-disjunction", n, k, "n - k"), n - k) for n, k in _sizes(most)),
-        f"Every data set with k ≤ n ≤ {most}, where some run takes exactly n − k.",
+        f"Every data set with ⟦k ≤ n ≤ {most}⟧, where some run takes exactly ⟦n − k⟧.",
     )
     return prove(THEOREM_2, deep, searched)
 
 
 @claim(
     "disjunctions/theorem-3",
-    "Disjoint-Disjunction proposes partitions and takes at most n(n + 1)/2 requests, which is "
-    "the O(n²) of Theorem 3.",
+    "Disjoint-Disjunction proposes partitions and takes at most ⟦n(n + 1)/2⟧ requests, which is "
+    "the ⟦O(n²)⟧ of Theorem 3.",
     verdict="proved",
     source=BALCAN_BLUM,
     section=SECTION,
     trusted=THEOREM_3.trusted,
 )
 def theorem_3(deep: bool) -> Result:
-    """Induction over requests: with V variables left, the unmerged clusters plus V(V − 1)/2 fall
-    with each one. As a cross-check, search every state on every data set, and check each
+    """Induction over requests: with ⟦V⟧ variables left, the unmerged clusters plus ⟦V(V − 1)/2⟧
+    fall with each one. As a cross-check, search every state on every data set, and check each
     proposal for overlaps."""
     most = 4 if deep else 3
     searched = combined(
@@ -55,14 +60,14 @@ def theorem_3(deep: bool) -> Result:
             _search("disjoint-disjunction", n, k, "n*(n + 1)/2", invariant=proposes_partitions)
             for n, k in _sizes(most)
         ),
-        f"Every data set with k ≤ n ≤ {most}.",
+        f"Every data set with ⟦k ≤ n ≤ {most}⟧.",
     )
     return prove(THEOREM_3, deep, searched)
 
 
 @claim(
     "disjunctions/theorem-4",
-    "In the extended model, Cluster-Disjunction with a default bucket takes at most n − k + 1 "
+    "In the extended model, Cluster-Disjunction with a default bucket takes at most ⟦n − k + 1⟧ "
     "requests. A cluster that is merged with the bucket stays the bucket.",
     verdict="proved",
     source=BALCAN_BLUM,
@@ -78,7 +83,7 @@ def theorem_4(deep: bool) -> Result:
             for n in (1, 2, 3)
             for k in range(1, n + 2)
         ),
-        "Every data set with n ≤ 3 and k ≤ n + 1.",
+        "Every data set with ⟦n ≤ 3⟧ and ⟦k ≤ n + 1⟧.",
     )
     return prove(THEOREM_4, deep, searched)
 

@@ -1,4 +1,7 @@
-"""Cluster-Intervals in the extended model."""
+"""Cluster-Intervals in the extended model.
+
+Learner: algorithms/learners/intervals.py
+"""
 
 from collections.abc import Iterator
 from typing import Any
@@ -15,19 +18,19 @@ SPLITS = "(2*k - 2)*ceil(log2(m))"
 
 @claim(
     "intervals/extended",
-    "In the extended model, Cluster-Intervals makes at most (2k − 2)⌈lg m⌉ splits, and a run "
-    "with s splits has 2s + 1 − k requests.",
+    "In the extended model, Cluster-Intervals makes at most ⟦(2k − 2)⌈lg m⌉⟧ splits, and a run "
+    "with ⟦s⟧ splits has ⟦2s + 1 − k⟧ requests.",
     source=BALCAN_BLUM,
     section="3 Intervals",
 )
 def extended(deep: bool) -> Result:
     """Search every state. Merges here cross gaps, but each request still changes the number of
-    clusters by one, from 1 to k, which gives the identity on every run."""
+    clusters by one, from 1 to ⟦k⟧, which gives the identity on every run."""
     most = 10 if deep else 8
     cells = ((m, k) for m in range(1, most + 1) for k in range(1, m + 1))
     return combined(
         (result for m, k in cells for result in _searches(m, k)),
-        f"Every target and every order of requests, for k ≤ m ≤ {most}.",
+        f"Every target and every order of requests, for ⟦k ≤ m ≤ {most}⟧.",
     )
 
 

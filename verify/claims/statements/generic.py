@@ -1,4 +1,7 @@
-"""Theorem 6 on Generic-Clustering, and the halving learner that improves on it."""
+"""Theorem 6 on Generic-Clustering, and the halving learner that improves on it.
+
+Learners: algorithms/learners/generic.py, algorithms/learners/halving.py
+"""
 
 from collections.abc import Callable, Iterator
 from itertools import permutations
@@ -28,15 +31,15 @@ HALVING = "floor(log2(targets))"
 
 @claim(
     "generic/removes-alpha",
-    "Each legal request on the output of Generate-Interesting-Clustering removes at least an α "
+    "Each legal request on the output of Generate-Interesting-Clustering removes at least an ⟦α⟧ "
     "fraction of the version space.",
     source=BALCAN_BLUM,
     section=SECTION,
 )
 def removes_alpha(deep: bool) -> Result:
-    """Count the targets that each request keeps, with α = min(1/k², 1/5). On the named classes,
+    """Count the targets that each request keeps, with ⟦α = min(1/k², 1/5)⟧. On the named classes,
     this is an invariant over every transition."""
-    small = "Every version space for k = 2 on m ≤ 4 points, in every order of the points"
+    small = "Every version space for ⟦k = 2⟧ on ⟦m ≤ 4⟧ points, in every order of the points"
     return combined(
         [
             for_all(_ordered_spaces(4), each_request_removes_alpha, f"{small}."),
@@ -61,8 +64,8 @@ def removed_alpha(step: Transition) -> bool:
 
 @claim(
     "generic/theorem-6",
-    "Generic-Clustering takes at most ln(targets) / −ln(1 − α) requests, which is the "
-    "O(k³ log |C|) of Theorem 6.",
+    "Generic-Clustering takes at most ⟦ln(targets) / −ln(1 − α)⟧ requests, which is the "
+    "⟦O(k³ log |C|)⟧ of Theorem 6.",
     source=BALCAN_BLUM,
     section=SECTION,
 )
@@ -74,7 +77,7 @@ def theorem_6(deep: bool) -> Result:
 
 @claim(
     "halving/log-targets",
-    "The halving learner takes at most ⌊lg(targets)⌋ requests, which settles the paper's first "
+    "The halving learner takes at most ⟦⌊lg(targets)⌋⟧ requests, which settles the paper's first "
     "open question.",
     source=LATER,
     section="Halving",
@@ -95,7 +98,7 @@ def _everywhere(
             *(_every_subset(name, learner(), bound, partitions(m, kmax=k)) for m, k in sizes),
             *_named_classes(name, deep, bound=bound),
         ],
-        f"Every set of partitions of m ≤ 4 points; and {_named(deep)}.",
+        f"Every set of partitions of ⟦m ≤ 4⟧ points; and {_named(deep)}.",
     )
 
 
@@ -116,7 +119,7 @@ def _every_subset(name: str, learner: VersionSpaceLearner, bound: str, whole: In
     tightest = max(
         range(1, len(worst)), key=lambda s: (worst[s] - allowed[s.bit_count()], worst[s])
     )
-    scope = f"The tightest of all sets of partitions of {whole.m} points with k ≤ {whole.k}."
+    scope = f"The tightest of all sets of partitions of {whole.m} points with ⟦k ≤ {whole.k}⟧."
     return replace(exactly(searched(tightest), worst[tightest]), scope=scope, cases=len(worst) - 1)
 
 
@@ -129,8 +132,8 @@ def _ordered_spaces(most: int) -> Iterator[dict[str, Any]]:
 
 
 def _named(deep: bool) -> str:
-    classes = f"intervals with m ≤ {_points(deep)} and disjunctions with n ≤ 3"
-    return f"{classes}, for k = 2 and 3, standard and extended"
+    classes = f"intervals with ⟦m ≤ {_points(deep)}⟧ and disjunctions with ⟦n ≤ 3⟧"
+    return f"{classes}, for ⟦k = 2⟧ and 3, standard and extended"
 
 
 def _points(deep: bool) -> int:

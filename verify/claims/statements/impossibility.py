@@ -1,4 +1,8 @@
-"""Kleinberg's two theorems about every clustering function."""
+"""Kleinberg's two theorems about every clustering function.
+
+Construction: lowerbounds/nesting.py
+Proof: verify/proofs/theorems/kleinberg.py
+"""
 
 from clusterproof.reports.records import Result
 from clusterproof.verify.claims.shape import claim
@@ -17,7 +21,7 @@ from clusterproof.verify.proofs.theorems.kleinberg import IMPOSSIBILITY, THEOREM
 )
 def impossibility(deep: bool) -> Result:
     """A rich function gives both singletons and one cluster. Take the argument of Theorem 3.1
-    through those two outputs, with the function and n left uninterpreted."""
+    through those two outputs, with the function and ⟦n⟧ left uninterpreted."""
     return prove(IMPOSSIBILITY, deep)
 
 
@@ -31,6 +35,6 @@ def impossibility(deep: bool) -> Result:
     trusted=THEOREM_3_1.trusted,
 )
 def theorem_3_1(deep: bool) -> Result:
-    """Leave the function and n uninterpreted. From two nested outputs, build distances that are
-    a consistent change of the one input, and of a multiple of the other."""
+    """Leave the function and ⟦n⟧ uninterpreted. From two nested outputs, build distances that are a
+    consistent change of the one input, and of a multiple of the other."""
     return prove(THEOREM_3_1, deep)

@@ -1,4 +1,8 @@
-"""The paper's bounds for Cluster-Intervals."""
+"""The paper's bounds for Cluster-Intervals.
+
+Learner: algorithms/learners/intervals.py
+Proof: verify/proofs/theorems/intervals.py
+"""
 
 from msgspec.structs import replace
 
@@ -15,25 +19,25 @@ THEOREM_1 = "(k - 1)*(2*ceil(log2(m)) - 1)"
 
 @claim(
     "intervals/two-lg-m-as-printed",
-    "Two intervals take at most 2 lg m requests.",
+    "Two intervals take at most ⟦2 lg m⟧ requests.",
     verdict="refuted",
     source=BALCAN_BLUM,
     section="1 Introduction",
-    repair="Round the logarithm up: 2⌈lg m⌉ − 1 requests suffice.",
+    repair="Round the logarithm up: ⟦2⌈lg m⌉ − 1⟧ requests suffice.",
 )
 def two_lg_m() -> Result:
-    """Search m = 2, 3, ... for the first size at which some run is longer."""
+    """Search ⟦m = 2⟧, 3, ... for the first size at which some run is longer."""
     return _first_break("2*log2(m)", range(2, 17), k=2)
 
 
 @claim(
     "intervals/k-lg-m-as-printed",
-    "k intervals take at most k lg m requests.",
+    "⟦k⟧ intervals take at most ⟦k lg m⟧ requests.",
     verdict="refuted",
     source=BALCAN_BLUM,
     section="3 Intervals",
-    repair="That counts the splits alone. With the merges it is (k − 1)(2⌈lg m⌉ − 1), so "
-    "Theorem 1's O(k log m) stands.",
+    repair="That counts the splits alone. With the merges it is ⟦(k − 1)(2⌈lg m⌉ − 1)⟧, so Theorem "
+    "1's ⟦O(k log m)⟧ stands.",
 )
 def k_lg_m() -> Result:
     """Search the powers of two, where rounding cannot be the cause."""
@@ -42,7 +46,7 @@ def k_lg_m() -> Result:
 
 @claim(
     "intervals/theorem-1",
-    "Cluster-Intervals takes at most (k − 1)(2⌈lg m⌉ − 1) requests, which is the O(k log m) of "
+    "Cluster-Intervals takes at most ⟦(k − 1)(2⌈lg m⌉ − 1)⟧ requests, which is the ⟦O(k log m)⟧ of "
     "Theorem 1.",
     verdict="proved",
     source=BALCAN_BLUM,
@@ -67,7 +71,7 @@ def theorem_1(deep: bool) -> Result:
             )
             for oracle, m, k in searches
         ),
-        f"Every state for m ≤ {small} and k ≤ 4; every target for m ≤ {large} and k ≤ 8.",
+        f"Every state for ⟦m ≤ {small}⟧ and ⟦k ≤ 4⟧; every target for ⟦m ≤ {large}⟧ and ⟦k ≤ 8⟧.",
     )
     # The proof keeps only a summary of the search, so these cells are what a report plots.
     beside = worst_case(

@@ -1,4 +1,7 @@
-"""What the paper says of the model itself."""
+"""What the paper says of the model itself.
+
+Learner: algorithms/learners/singletons.py
+"""
 
 from collections.abc import Iterator
 from itertools import chain, combinations
@@ -17,7 +20,7 @@ from clusterproof.verify.questions.worst_case import worst_case
 
 @claim(
     "model/singletons",
-    "Starting from singletons and merging as asked takes exactly m − k requests.",
+    "Starting from singletons and merging as asked takes exactly ⟦m − k⟧ requests.",
     source=BALCAN_BLUM,
     section="1 Introduction",
 )
@@ -44,14 +47,14 @@ def singletons(deep: bool) -> Result:
             for m in range(1, most + 1)
             for k in range(1, m + 1)
         ),
-        f"Every partition of m ≤ {most} points, and every order of requests.",
+        f"Every partition of ⟦m ≤ {most}⟧ points, and every order of requests.",
     )
 
 
 @claim(
     "model/membership-queries",
-    "If the learner may choose the cluster that the user looks at, at most k questions label "
-    "a point (footnote 1).",
+    "If the learner may choose the cluster that the user looks at, at most ⟦k⟧ questions label a "
+    "point (footnote 1).",
     source=BALCAN_BLUM,
     section="1 Introduction",
 )
@@ -61,7 +64,7 @@ def membership_queries(deep: bool) -> Result:
     most = 8 if deep else 5
     targets = chain.from_iterable(map(all_partitions, range(1, most + 1)))
     cases = ({"target": target} for target in targets)
-    return for_all(cases, pairs_find, f"Every partition of m ≤ {most} points.")
+    return for_all(cases, pairs_find, f"Every partition of ⟦m ≤ {most}⟧ points.")
 
 
 def pairs_find(target: Partition) -> bool:
@@ -89,7 +92,7 @@ def no_single_tree(deep: bool) -> Result:
     cross. That no target refines another, the reason in the paper, would not be enough."""
     most = 64 if deep else 6
     cases = ({"m": m} for m in range(3, most + 1))
-    return for_all(cases, two_clusters_cross, f"3 ≤ m ≤ {most}.")
+    return for_all(cases, two_clusters_cross, f"⟦3 ≤ m ≤ {most}⟧.")
 
 
 def two_clusters_cross(m: int) -> bool:
@@ -108,7 +111,7 @@ def no_request_means_correct(deep: bool) -> Result:
     """For each target, grow every multiset of clusters, with and without an empty one, until it
     allows a request. A larger multiset would allow that request too."""
     most = 6 if deep else 4
-    scope = f"Every target and covering proposal on m ≤ {most} points, overlaps included."
+    scope = f"Every target and covering proposal on ⟦m ≤ {most}⟧ points, overlaps included."
     return for_all(_quiet_proposals(most), is_target, scope)
 
 

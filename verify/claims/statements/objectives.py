@@ -28,7 +28,7 @@ _consistency = partial(check_axioms, only="consistency", oracle="symbolic")
 
 @claim(
     "kleinberg/theorem-4-1",
-    "Clustering around k centres chosen among the points is not consistent, whether it sums the "
+    "Clustering around ⟦k⟧ centres chosen among the points is not consistent, whether it sums the "
     "distances or their squares.",
     source=KLEINBERG,
     section="4 Centroid-based clustering",
@@ -40,13 +40,13 @@ def theorem_4_1() -> Result:
         for power in (1, 2)
         for result in _consistency("k-median", k=2, power=power, points=5)
     ]
-    whole = as_stated(parts, {"consistency": False}, "k = 2 and n ≤ 5, with unique optima.")
+    whole = as_stated(parts, {"consistency": False}, "⟦k = 2⟧ and ⟦n ≤ 5⟧, with unique optima.")
     return replace(whole, notes=[" ".join([part.scope, *part.notes]) for part in parts])
 
 
 @claim(
     "k-means/consistent-as-printed",
-    "Optimal k-means, with k fixed, is consistent.",
+    "Optimal k-means, with ⟦k⟧ fixed, is consistent.",
     verdict="refuted",
     source=KLEINBERG,
     section="Lecture notes",
@@ -61,7 +61,7 @@ def k_means_consistent() -> Result:
 
 @claim(
     "min-sum/consistent",
-    "Minimising the plain sum of the distances inside k clusters is consistent.",
+    "Minimising the plain sum of the distances inside ⟦k⟧ clusters is consistent.",
     source=KLEINBERG,
     section="Lecture notes",
 )
@@ -70,14 +70,14 @@ def min_sum_consistent(deep: bool) -> Result:
     most = 6 if deep else 5
     return combined(
         _consistency("min-sum", k=range(1, most + 1), points=most),
-        f"All distances on n ≤ {most} points, and every k.",
+        f"All distances on ⟦n ≤ {most}⟧ points, and every ⟦k⟧.",
     )
 
 
 @claim(
     "objectives/best-k",
-    "With k free, k-means is best at k = n, and the notes' ratio of edges cut to edges inside is "
-    "best at k = 1. Among k ≥ 2, k = 2 attains the best spacing.",
+    "With ⟦k⟧ free, k-means is best at ⟦k = n⟧, and the notes' ratio of edges cut to edges inside "
+    "is best at ⟦k = 1⟧. Among ⟦k ≥ 2⟧, ⟦k = 2⟧ attains the best spacing.",
     source=KLEINBERG,
     section="Lecture notes",
 )
@@ -92,7 +92,7 @@ def best_k(deep: bool) -> Result:
             for_all(_connected_graphs(sizes), one_cluster_cuts_least, "The cut ratio."),
             for_all_distances(two_clusters_space_best, sizes, "Spacing."),
         ],
-        f"All distances, and all connected graphs, on 2 ≤ n ≤ {most} points.",
+        f"All distances, and all connected graphs, on ⟦2 ≤ n ≤ {most}⟧ points.",
     )
 
 

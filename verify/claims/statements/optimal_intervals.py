@@ -1,4 +1,7 @@
-"""The exact number of requests for at most two intervals."""
+"""The exact number of requests for at most two intervals.
+
+Learner: algorithms/learners/ternary.py
+"""
 
 from collections.abc import Iterator
 from itertools import count
@@ -13,7 +16,7 @@ from clusterproof.verify.questions.worst_case import worst_case
 
 @claim(
     "intervals/optimal-is-ternary",
-    "On m ≥ 3 points with at most two intervals, the best learner needs exactly ⌈log₃(m − 1)⌉ "
+    "On ⟦m ≥ 3⟧ points with at most two intervals, the best learner needs exactly ⟦⌈log₃(m − 1)⌉⟧ "
     "requests, and ternary-intervals is such a learner. We know of no published source.",
     source=LATER,
     section="Exact values",
@@ -25,14 +28,14 @@ def optimal_is_ternary(deep: bool) -> Iterator[Result]:
     sizes, steps = range(3, most + 1), [3**q + more for q in powers for more in (1, 2)]
     yield combined(
         (exactly(optimal("intervals", m=m, kmax=2), _ternary(m)) for m in sizes),
-        f"Every deterministic learner that proposes partitions, for 3 ≤ m ≤ {most}.",
+        f"Every deterministic learner that proposes partitions, for ⟦3 ≤ m ≤ {most}⟧.",
     )
     yield combined(
         (
             exactly(worst_case("ternary-intervals", "intervals", m=m, kmax=2), _ternary(m))
             for m in (*sizes, *steps)
         ),
-        f"The learner also at m = {', '.join(map(str, steps))}.",
+        f"The learner also at ⟦m = {', '.join(map(str, steps))}⟧.",
     )
 
 

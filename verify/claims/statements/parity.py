@@ -1,4 +1,8 @@
-"""Theorem 8 and its Fourier count, and the learner that escapes it with many clusters."""
+"""Theorem 8 and its Fourier count, and the learner that escapes it with many clusters.
+
+Learner: algorithms/learners/parity.py
+Construction: lowerbounds/parity.py
+"""
 
 from collections.abc import Iterator
 
@@ -11,19 +15,19 @@ from clusterproof.verify.questions.sweep import combined
 from clusterproof.verify.questions.worst_case import worst_case
 
 SECTION = "6 Lower bounds"
-EVERY_SET = "Every non-empty subset of {0,1}^n for n ≤ 4."
+EVERY_SET = "Every non-empty subset of ⟦{0,1}^n⟧ for ⟦n ≤ 4⟧."
 
 
 @claim(
     "parity/parseval-count",
-    "A non-empty set of density α is pure for at most 1/(4α²) non-constant parities, and each of "
-    "them has correlation ±2α with it.",
+    "A non-empty set of density ⟦α⟧ is pure for at most ⟦1/(4α²)⟧ non-constant parities, and each "
+    "of them has correlation ⟦±2α⟧ with it.",
     source=BALCAN_BLUM,
     section=SECTION,
 )
 def parseval_count() -> Result:
     """Find the pure parities point by point, and the correlations by an integer Walsh–Hadamard
-    transform. Bit x of `points` says whether point x is in the set."""
+    transform. Bit ⟦x⟧ of `points` says whether point ⟦x⟧ is in the set."""
     return for_all(_sets(), parseval_bounds, EVERY_SET)
 
 
@@ -36,12 +40,12 @@ def parseval_bounds(n: int, points: int) -> bool:
 
 @claim(
     "parity/parseval-count-as-printed",
-    "A non-empty set of density α is pure for at most 1/(4α²) of all 2^n parities.",
+    "A non-empty set of density ⟦α⟧ is pure for at most ⟦1/(4α²)⟧ of all ⟦2^n⟧ parities.",
     verdict="refuted",
     source=BALCAN_BLUM,
     section=SECTION,
     repair="Leave out the constant parity: every set is pure for it, but its correlation is "
-    "2α − 1. It gives no 2-clustering, so Theorem 8 stands.",
+    "⟦2α − 1⟧. It gives no 2-clustering, so Theorem 8 stands.",
 )
 def parseval_count_as_printed() -> Result:
     """Count the pure parities of each set, smallest cube first."""
@@ -54,7 +58,7 @@ def parseval_bounds_all(n: int, points: int) -> bool:
 
 @claim(
     "parity/subspace-count",
-    "Sharper than Parseval's count: a non-empty set of density α is pure for at most 1/α "
+    "Sharper than Parseval's count: a non-empty set of density ⟦α⟧ is pure for at most ⟦1/α⟧ "
     "parities, the constant one included.",
     source=BALCAN_BLUM,
     section=SECTION,
@@ -71,19 +75,19 @@ def subspace_bounds(n: int, points: int) -> bool:
 
 @claim(
     "parity/theorem-8",
-    "Against the user who splits the largest cluster, q proposals of at most t clusters succeed "
-    "on at most q·t²/4 of the parities. For n = 2, 3, 4 the best learner needs 2, 6, 14 requests "
-    "with two or three clusters, and 1, 3, 5 with four.",
+    "Against the user who splits the largest cluster, ⟦q⟧ proposals of at most ⟦t⟧ clusters "
+    "succeed on at most ⟦q·t²/4⟧ of the parities. For ⟦n = 2⟧, 3, 4 the best learner needs 2, 6, "
+    "14 requests with two or three clusters, and 1, 3, 5 with four.",
     source=BALCAN_BLUM,
     section=SECTION,
 )
 def theorem_8() -> Iterator[Result]:
-    """Count as a success any parity under which a largest cluster is pure, and maximise over
-    all q sets of 2^n/t points or more, so that proposals may overlap. Then solve the game."""
+    """Count as a success any parity under which a largest cluster is pure, and maximise over all
+    ⟦q⟧ sets of ⟦2^n/t⟧ points or more, so that proposals may overlap. Then solve the game."""
     yield for_all(
         ({"n": n, "t": t} for n in range(1, 5) for t in range(1, 2**n + 1)),
         few_succeed,
-        "Every q and t for n ≤ 4, overlaps included.",
+        "Every ⟦q⟧ and ⟦t⟧ for ⟦n ≤ 4⟧, overlaps included.",
     )
     values = {2: (2, 6, 14), 3: (2, 6, 14), 4: (1, 3, 5)}
     yield combined(
@@ -92,7 +96,7 @@ def theorem_8() -> Iterator[Result]:
             for t, row in values.items()
             for n, value in enumerate(row, 2)
         ),
-        "The best learner for 2 ≤ n ≤ 4 and 2 ≤ t ≤ 4.",
+        "The best learner for ⟦2 ≤ n ≤ 4⟧ and ⟦2 ≤ t ≤ 4⟧.",
     )
 
 
@@ -102,7 +106,7 @@ def few_succeed(n: int, t: int) -> bool:
 
 @claim(
     "parity/linear-learner",
-    "Elimination over GF(2) takes at most n − 1 requests on parities, which is optimal.",
+    "Elimination over ⟦GF(2)⟧ takes at most ⟦n − 1⟧ requests on parities, which is optimal.",
     source=LATER,
     section="Lelkes and Reyzin (ALT 2015)",
 )
@@ -118,7 +122,7 @@ def linear_learner(deep: bool) -> Result:
                 optimal("parities", n=n),
             )
         ),
-        f"Every parity and every order of requests, for n ≤ {most}.",
+        f"Every parity and every order of requests, for ⟦n ≤ {most}⟧.",
     )
 
 

@@ -1,4 +1,7 @@
-"""The grid learner for rectangles, which bears on the paper's third open question."""
+"""The grid learner for rectangles, which bears on the paper's third open question.
+
+Learner: algorithms/learners/rectangles.py
+"""
 
 from collections.abc import Iterator
 from functools import cache
@@ -33,11 +36,11 @@ def grid(deep: bool) -> Result:
     is checked on each legal split from each set of cuts that a target can candidate to."""
     sides, counts = (range(2, 13), (2, 3, 4)) if deep else (range(2, 9), (2, 3))
     cells = [(side, k) for side in sides for k in counts if k < 4 or side <= 6]
-    wider = ", and with k = 4 up to side 6" if deep else ""
+    wider = ", and with ⟦k = 4⟧ up to side 6" if deep else ""
     return combined(
         (result for side, k in cells for result in _searches(side, k)),
-        f"Every target and every order of requests, on full grids of side 2 to {sides[-1]} "
-        f"with k = 2 and 3{wider}.",
+        f"Every target and every order of requests, on full grids of side 2 to {sides[-1]} with "
+        f"⟦k = 2⟧ and 3{wider}.",
     )
 
 
@@ -59,7 +62,7 @@ def _searches(side: int, k: int) -> Iterator[Result]:
     runs = worst_case("grid-rectangles", "rectangles", side=side, k=k, count="splits", bound=SPLITS)
     recorded = MOST_SPLITS.get(k, {}).get(side)
     yield runs if recorded is None else exactly(runs, recorded)
-    scope = f"Each legal split of the grid learner, on the grid of side {side} with k = {k}."
+    scope = f"Each legal split of the grid learner, on the grid of side {side} with ⟦k = {k}⟧."
     yield for_all(_splits(side, k), halves_a_boundary, scope)
 
 

@@ -25,7 +25,7 @@ def _all_but(broken: str) -> dict[str, bool]:
 
 @claim(
     "single-link/k-clusters",
-    "Single linkage that stops at k clusters is scale-invariant and consistent, but not rich.",
+    "Single linkage that stops at ⟦k⟧ clusters is scale-invariant and consistent, but not rich.",
     source=KLEINBERG,
     section=_SECTION,
 )
@@ -37,31 +37,31 @@ def k_clusters() -> Result:
         for k in range(1, 6)
         for part in profile("single-linkage", stated, range(max(k, 2), 6), k=k)
     )
-    return as_stated(parts, stated, "All distances on n ≤ 5 points, and every k.")
+    return as_stated(parts, stated, "All distances on ⟦n ≤ 5⟧ points, and every ⟦k⟧.")
 
 
 @claim(
     "single-link/threshold",
-    "Linking the pairs within a distance r is rich and consistent, but not scale-invariant.",
+    "Linking the pairs within a distance ⟦r⟧ is rich and consistent, but not scale-invariant.",
     source=KLEINBERG,
     section=_SECTION,
 )
 def threshold(deep: bool) -> Result:
-    """Run it on symbolic distances. Any other r > 0 is r = 1 in another unit."""
+    """Run it on symbolic distances. Any other ⟦r > 0⟧ is ⟦r = 1⟧ in another unit."""
     stated, most = _all_but("scale-invariance"), 6 if deep else 5
     parts = profile("single-linkage", stated, range(2, most + 1), r=1)
-    return as_stated(parts, stated, f"All distances on n ≤ {most} points.")
+    return as_stated(parts, stated, f"All distances on ⟦n ≤ {most}⟧ points.")
 
 
 @claim(
     "single-link/relative",
-    "On three or more points, linking the pairs within α times the greatest distance (0 < α < 1) "
-    "is rich and scale-invariant, but not consistent. On two points it is not rich.",
+    "On three or more points, linking the pairs within ⟦α⟧ times the greatest distance "
+    "(⟦0 < α < 1⟧) is rich and scale-invariant, but not consistent. On two points it is not rich.",
     source=KLEINBERG,
     section=_SECTION,
 )
 def relative(deep: bool) -> Result:
-    """Run it on symbolic distances, for several α, and find a counterexample at each size."""
+    """Run it on symbolic distances, for several ⟦α⟧, and find a counterexample at each size."""
     stated = _all_but("consistency")
     alphas = [Fraction(1, 10), Fraction(1, 2), Fraction(9, 10)][not deep :]
     sizes = range(3, 6)
@@ -73,10 +73,10 @@ def relative(deep: bool) -> Result:
     on_two = profile("single-linkage", ["richness"], range(2, 3), alpha=alphas)
     return combined(
         [
-            as_stated(parts, stated, "3 ≤ n ≤ 5."),
-            as_stated(on_two, {"richness": False}, "n = 2."),
+            as_stated(parts, stated, "⟦3 ≤ n ≤ 5⟧."),
+            as_stated(on_two, {"richness": False}, "⟦n = 2⟧."),
         ],
-        f"All distances on n ≤ 5 points, for α = {', '.join(map(str, alphas))}.",
+        f"All distances on ⟦n ≤ 5⟧ points, for ⟦α = {', '.join(map(str, alphas))}⟧.",
     )
 
 
@@ -89,14 +89,14 @@ def relative(deep: bool) -> Result:
     repair="Break ties by a fixed order on the pairs of points, which no change can alter.",
 )
 def cluster_order_ties() -> Result:
-    """Run that variant on symbolic distances, with k = 2."""
+    """Run that variant on symbolic distances, with ⟦k = 2⟧."""
     function = "single-linkage-by-clusters"
     return check_axioms(function, k=2, points=4, only="consistency", oracle="symbolic")[0]
 
 
 @claim(
     "single-link/max-spacing",
-    "Of all partitions into k clusters, single linkage finds one that maximises the least "
+    "Of all partitions into ⟦k⟧ clusters, single linkage finds one that maximises the least "
     "distance between clusters.",
     source=KLEINBERG,
     section="Lecture notes",
@@ -104,7 +104,7 @@ def cluster_order_ties() -> Result:
 def max_spacing(deep: bool) -> Result:
     """Compare its output with every rival, on symbolic distances."""
     most = 5 if deep else 4
-    scope = f"All distances on n ≤ {most} points, and every k ≥ 2."
+    scope = f"All distances on ⟦n ≤ {most}⟧ points, and every ⟦k ≥ 2⟧."
     return for_all_distances(has_best_spacing, range(2, most + 1), scope)
 
 
@@ -115,11 +115,11 @@ def max_spacing(deep: bool) -> Result:
     source=KLEINBERG,
     section="Lecture notes",
     repair="It cuts the longest edge of a minimum spanning tree. The notes' conclusion, that "
-    "k = 2 is best, stands.",
+    "⟦k = 2⟧ is best, stands.",
 )
 def farthest_pair() -> Result:
     """Look for distances where no best partition in two separates any farthest pair."""
-    return for_all_distances(separates_farthest, range(2, 5), "All distances on n ≤ 4 points.")
+    return for_all_distances(separates_farthest, range(2, 5), "All distances on ⟦n ≤ 4⟧ points.")
 
 
 def spacing(d: Any, partition: Partition) -> Any:

@@ -43,8 +43,8 @@ def _row(function: str) -> Claim:
         lacks, search for a counterexample in which no tie decides."""
         most = 5 if deep else 4
         parts = _meeting(function, has, most) | _breaking(function, lacks)
-        yes = f"Each yes for all positive inputs on n ≤ {most} points, with k = 2 and 3."
-        no = "Each no by a counterexample without ties on n ≤ 5 points."
+        yes = f"Each yes for all positive inputs on ⟦n ≤ {most}⟧ points, with ⟦k = 2⟧ and 3."
+        no = "Each no by a counterexample without ties on ⟦n ≤ 5⟧ points."
         scope = " ".join([yes] * bool(has) + [no] * bool(lacks))
         return as_stated((parts[axiom] for axiom in PROPERTIES), stated, scope)
 

@@ -1,4 +1,7 @@
-"""Theorem 9, and the comparison with equivalence queries."""
+"""Theorem 9, and the comparison with equivalence queries.
+
+Construction: lowerbounds/version_space.py
+"""
 
 from collections.abc import Iterator
 from functools import cache
@@ -23,8 +26,8 @@ SECTION = "7 Relation to equivalence queries"
 
 @claim(
     "version-space/theorem-9",
-    "For k = 2, some request keeps a sixth of any version space of two or more targets, so "
-    "log₆(targets) requests are needed. The printed proof omits proposals of one cluster.",
+    "For ⟦k = 2⟧, some request keeps a sixth of any version space of two or more targets, so "
+    "⟦log₆(targets)⟧ requests are needed. The printed proof omits proposals of one cluster.",
     source=BALCAN_BLUM,
     section=SECTION,
 )
@@ -37,7 +40,7 @@ def theorem_9() -> Iterator[Result]:
         for space in range(2**2 ** (m - 1))
         if space.bit_count() > 1
     ]
-    yield for_all(spaces, sixth_remains, "Every version space and proposal on m ≤ 4 points.")
+    yield for_all(spaces, sixth_remains, "Every version space and proposal on ⟦m ≤ 4⟧ points.")
     yield for_all(spaces, needs_log_six, "Proposals may overlap.")
     # Four points cannot tell a sixth from a quarter, but six can.
     threes = combinations_with_replacement(map(members, range(1, 2**6)), 3)
@@ -84,7 +87,7 @@ def _openings(m: int) -> list[tuple[Proposal, list[Any]]]:
 
 @claim(
     "version-space/one-sixth-is-tight",
-    "For k = 2, some proposal and version space leave no request that keeps more than a sixth.",
+    "For ⟦k = 2⟧, some proposal and version space leave no request that keeps more than a sixth.",
     source=BALCAN_BLUM,
     section=SECTION,
 )
@@ -96,7 +99,7 @@ def one_sixth_is_tight() -> Result:
         for m in range(2, 7)
         for proposal in all_partitions(m)
     )
-    return exists(cases, sixth_at_most, "Partitions of m ≤ 6 points as the proposal.")
+    return exists(cases, sixth_at_most, "Partitions of ⟦m ≤ 6⟧ points as the proposal.")
 
 
 def sixth_at_most(proposal: Proposal, targets: tuple[Partition, ...]) -> bool:
@@ -116,17 +119,17 @@ def _unlike_targets(proposal: Proposal, m: int) -> tuple[Partition, ...]:
 
 @claim(
     "version-space/equivalence-queries",
-    "The class with at most one point against the rest takes one counterexample with "
-    "equivalence queries, yet for m = 3 to 7 the best learner needs 2, 2, 2, 2 and 3 requests. "
-    "The printed Ω(log |C|) must count only concepts that differ on the data.",
+    "The class with at most one point against the rest takes one counterexample with equivalence "
+    "queries, yet for ⟦m = 3⟧ to 7 the best learner needs 2, 2, 2, 2 and 3 requests. The printed "
+    "⟦Ω(log |C|)⟧ must count only concepts that differ on the data.",
     source=BALCAN_BLUM,
     section=SECTION,
 )
 def equivalence_queries() -> Iterator[Result]:
-    """Check that each counterexample to the empty concept leaves one concept, and solve the
-    game on the m + 1 clusterings."""
+    """Check that each counterexample to the empty concept leaves one concept, and solve the game on
+    the ⟦m + 1⟧ clusterings."""
     values = {3: 2, 4: 2, 5: 2, 6: 2, 7: 3}
-    yield for_all(({"m": m} for m in values), one_counterexample, "Every concept for 3 ≤ m ≤ 7.")
+    yield for_all(({"m": m} for m in values), one_counterexample, "Every concept for ⟦3 ≤ m ≤ 7⟧.")
     yield combined(
         (exactly(optimal(one_against_the_rest, m=m), value) for m, value in values.items()),
         "Every deterministic learner that proposes partitions.",

@@ -2,6 +2,9 @@
 
 The argument is that of Theorem 2. Only points of the default cluster ever lose their last
 cluster, so the bucket stays pure, and it stands for that cluster in the count.
+
+Learner: algorithms/learners/disjunctions.py
+Claims: verify/claims/statements/disjunctions.py
 """
 
 from collections.abc import Sequence
@@ -138,8 +141,8 @@ def _kept_and_gone(state: Clusters, p: Value, q: Value) -> tuple[Value, Value]:
 
 THEOREM_4 = Theorem(
     "disjunctions/theorem-4",
-    "For all n, k and data in the extended model, Cluster-Disjunction with a default bucket "
-    "takes at most n − k + 1 requests.",
+    "For all ⟦n⟧, ⟦k⟧ and data in the extended model, Cluster-Disjunction with a default bucket "
+    "takes at most ⟦n − k + 1⟧ requests.",
     lambda new: WithBucket(new).argument(),
     lambda new: WithBucket(new).overreach(),
     small=[{"m": 2, "k": 2, "n": 2, "size": 3}, {"m": 2, "k": 2, "n": 0, "size": 1}],

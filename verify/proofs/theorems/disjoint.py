@@ -3,6 +3,9 @@
 With V variables left, a merge closes one of V open positions, and a split restarts with V − 1.
 So the open positions plus V(V − 1)/2 fall with each request. Only an impure variable is ever
 deleted, so each point keeps a variable, and goes with the first.
+
+Learner: algorithms/learners/disjunctions.py
+Claims: verify/claims/statements/disjunctions.py
 """
 
 from collections.abc import Sequence
@@ -147,8 +150,8 @@ _LEARNER: Any = DisjointDisjunction()  # mypy does not see what a class decorato
 
 THEOREM_3 = Theorem(
     "disjunctions/theorem-3",
-    "For all n, k and data, Disjoint-Disjunction proposes partitions, and takes at most "
-    "n(n + 1)/2 requests.",
+    "For all ⟦n⟧, ⟦k⟧ and data, Disjoint-Disjunction proposes partitions, and takes at most "
+    "⟦n(n + 1)/2⟧ requests.",
     lambda new: DisjointMachine(new).argument(),
     lambda new: DisjointMachine(new).overreach(),
     small=[{"m": 3, "k": 2, "n": 3, "size": 3}],

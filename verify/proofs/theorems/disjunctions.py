@@ -2,6 +2,9 @@
 
 Each request removes a cluster. Each point keeps a home, a pure cluster that holds it, and points
 of different target clusters have different homes. So at least k clusters remain.
+
+Learner: algorithms/learners/disjunctions.py
+Claims: verify/claims/statements/disjunctions.py
 """
 
 from collections.abc import Iterator, Sequence
@@ -139,7 +142,7 @@ def small_data(deep: bool, extended: bool = False) -> tuple[Iterator[Instance], 
         for k in (2, 3) if deep or not extended else (2,):
             yield from disjunctions(k, data=_RESTARTS, extended=extended)
 
-    return instances(), f"every data set with n ≤ {most}, and one with n = 5"
+    return instances(), f"every data set with ⟦n ≤ {most}⟧, and one with ⟦n = 5⟧"
 
 
 _RESTARTS = tuple(
@@ -149,7 +152,7 @@ _RESTARTS = tuple(
 
 THEOREM_2 = Theorem(
     "disjunctions/theorem-2",
-    "For all n, k and data, Cluster-Disjunction takes at most n − k requests.",
+    "For all ⟦n⟧, ⟦k⟧ and data, Cluster-Disjunction takes at most ⟦n − k⟧ requests.",
     lambda new: OverlappingMachine(new).argument(),
     lambda new: OverlappingMachine(new).overreach(),
     small=[{"m": 2, "k": 2, "n": 3, "size": 3}, {"m": 2, "k": 2, "n": 1, "size": 1}],

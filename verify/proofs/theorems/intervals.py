@@ -3,6 +3,9 @@
 Each boundary of the target starts with L halvings to go, and each split uses one up. A split
 also adds a cluster, which a merge must remove. So twice the halvings to go, plus the clusters,
 less k, falls by one with each request.
+
+Learner: algorithms/learners/intervals.py
+Claims: verify/claims/statements/intervals.py
 """
 
 from collections.abc import Sequence
@@ -62,7 +65,7 @@ class ClusterIntervals(Machine[State]):
                 every(m, m, lambda x, y: implies(x <= y, label(x) <= label(y))),
                 every(m, lambda x: self.member(label(x)) <= x),
             ),
-            "m ≤ 2^L": both(
+            "⟦m ≤ 2^L⟧": both(
                 self.L >= 0,
                 power(0) == 1,
                 every(self.L + 1, lambda j: implies(j > 0, power(j) == 2 * power(j - 1))),
@@ -172,12 +175,12 @@ def _length(state: State, p: Value) -> Value:
 def _tie(deep: bool) -> str:
     most = 7 if deep else 6
     lines = (intervals(m, kmax=m) for m in range(1, most + 1))
-    return follow(ClusterIntervals, cluster_intervals, lines, f"every target with m ≤ {most}")
+    return follow(ClusterIntervals, cluster_intervals, lines, f"every target with ⟦m ≤ {most}⟧")
 
 
 THEOREM_1 = Theorem(
     "intervals/theorem-1",
-    "For all 1 ≤ k ≤ m ≤ 2^L, Cluster-Intervals takes at most (k − 1)(2L − 1) requests.",
+    "For all ⟦1 ≤ k ≤ m ≤ 2^L⟧, Cluster-Intervals takes at most ⟦(k − 1)(2L − 1)⟧ requests.",
     lambda new: ClusterIntervals(new).argument(),
     lambda new: ClusterIntervals(new).overreach(),
     small=[{"m": 3, "k": 2, "L": 2, "size": size} for size in (2, 3)],

@@ -6,6 +6,9 @@ Distance functions go by names. `d(a, i, j)` is the distance that the one named 
 Let f(fine) refine f(coarse). Stretch `coarse` until it is nowhere below `fine`, and splice the
 two: `fine` inside the clusters of f(fine), the stretched distances elsewhere. The splice is a
 consistent change of both, so both have its clustering. The axioms are used at just those places.
+
+Construction: lowerbounds/nesting.py
+Claims: verify/claims/statements/impossibility.py
 """
 
 from collections.abc import Iterator
@@ -77,8 +80,8 @@ class Setting:
 
         return {
             "distances are positive and symmetric": both(*map(self.is_distance, (FINE, COARSE))),
-            "f is scale-invariant": keeps(self.is_multiple, COARSE, STRETCHED),
-            "f is consistent": both(
+            "⟦f⟧ is scale-invariant": keeps(self.is_multiple, COARSE, STRETCHED),
+            "⟦f⟧ is consistent": both(
                 *(keeps(self.is_consistent_change, a, SPLICED) for a in (FINE, STRETCHED))
             ),
         }
@@ -111,7 +114,10 @@ class Setting:
         extremes = self.pairs(
             lambda i, j: both(self.f(FINE, i) != self.f(FINE, j), self.together(COARSE, i, j))
         )
-        return {"f is rich, so it gives singletons and one cluster": extremes, "n ≥ 2": self.n >= 2}
+        return {
+            "⟦f⟧ is rich, so it gives singletons and one cluster": extremes,
+            "⟦n ≥ 2⟧": self.n >= 2,
+        }
 
     def factor_exists(self) -> Iterator[Obligation]:
         """The greatest ratio of a fine distance to a coarse one, row by row, is large enough."""
@@ -121,12 +127,14 @@ class Setting:
         along = n, lambda j: ratio(i, j), lambda j: row(i, j)
         down = n, lambda i: row(i, n), peak
         maxima = {
-            "the greatest in row i": both(below(i, n), running_maximum(*along)),
+            "the greatest in row ⟦i⟧": both(below(i, n), running_maximum(*along)),
             "the greatest of the rows": running_maximum(*down),
         }
         bounded = both(peak(n) >= 1, every(n, lambda j: ratio(i, j) <= peak(n)))
         uses = MAXIMUM.at(*along), MAXIMUM.at(*down)
-        yield Obligation("one number bounds the ratios in every row i", bounded, maxima, uses=uses)
+        yield Obligation(
+            "one number bounds the ratios in every row ⟦i⟧", bounded, maxima, uses=uses
+        )
         known = {
             "the ratios": self.pairs(
                 lambda i, j: ratio(i, j) * self.d(COARSE, i, j) == self.d(FINE, i, j)
@@ -181,7 +189,7 @@ def _tie(deep: bool) -> str:
                 _compare(n, small, large, cases)
     return (
         f"The construction in lowerbounds/nesting.py is the proof's, for all {cases:,} nested "
-        f"pairs of partitions with n ≤ {most}."
+        f"pairs of partitions with ⟦n ≤ {most}⟧."
     )
 
 
@@ -219,7 +227,7 @@ _TRUSTED = (
 
 THEOREM_3_1 = Theorem(
     "kleinberg/theorem-3-1",
-    "For all n, no output of a scale-invariant, consistent function strictly refines another.",
+    "For all ⟦n⟧, no output of a scale-invariant, consistent function strictly refines another.",
     _antichain,
     _overreach,
     small=[{"n": 2}, {"n": 3}],
@@ -229,7 +237,7 @@ THEOREM_3_1 = Theorem(
 
 IMPOSSIBILITY = Theorem(
     "kleinberg/impossibility",
-    "For all n ≥ 2, no function is scale-invariant, consistent and rich.",
+    "For all ⟦n ≥ 2⟧, no function is scale-invariant, consistent and rich.",
     _impossible,
     _overreach,
     small=[{"n": 1}, {"n": 2}],
