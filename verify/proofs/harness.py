@@ -72,7 +72,7 @@ class Lemma:
             for number, smaller in enumerate(self.smaller(n, *arguments), 1)
         }
         goal = self.statement(n + 1, *arguments)
-        yield Obligation(f"{self.name}: from n to n + 1", goal, {"step": n >= 0, **known})
+        yield Obligation(f"{self.name}: from ⟦n⟧ to ⟦n + 1⟧", goal, {"step": n >= 0, **known})
 
     def at(self, n: Value, *arguments: Any) -> "Use":
         return Use(self, n, arguments)

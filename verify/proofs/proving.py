@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from msgspec.structs import replace
 
+from clusterproof.reports.mathematics import unmarked
 from clusterproof.reports.records import Result
 from clusterproof.reports.records.proof import Proof
 from clusterproof.verify.core.results import undecided
@@ -29,9 +30,9 @@ def prove(theorem: Theorem, deep: bool = False, searched: Result | None = None) 
     try:
         proof = _checked(theorem, deep)
     except Unproved as error:
-        return replace(result, reason=str(error))
+        return replace(result, reason=unmarked(str(error)))
     except Untied as error:
-        return replace(result, reason=f"the model is not the code: {error}")
+        return replace(result, reason=unmarked(f"the model is not the code: {error}"))
     scope = f"All sizes, by {len(proof.obligations)} obligations."
     if searched is None:
         return replace(result, verdict="proved", scope=scope, proof=proof)
