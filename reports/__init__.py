@@ -1,20 +1,12 @@
 """Result records and their renderers."""
 
-from clusterproof.reports.records.result import DISPLAYS, Results
-
-# The renderers are slow to import, and only a notebook calls these.
+from clusterproof.reports.records import Results
 
 
-def _html(results: Results) -> str:
-    from clusterproof.reports.notebook import html
+def _display(results: Results, form: str) -> str:
+    from clusterproof.reports import notebook  # slow to import, and only a notebook calls this
 
-    return html(results)
-
-
-def _summary(results: Results) -> str:
-    from clusterproof.reports.notebook import summary
-
-    return summary(results)
+    return notebook.html(results) if form == "html" else notebook.summary(results)
 
 
-DISPLAYS.update(html=_html, text=_summary)
+Results.display = _display

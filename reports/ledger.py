@@ -7,8 +7,7 @@ those can follow from the model that a solver happens to choose.
 import re
 from collections.abc import Iterator, Sequence
 
-from clusterproof.reports import wording
-from clusterproof.reports.outline import by_source, census, claims_in, is_erratum, surprises
+from clusterproof.reports import outline, wording
 from clusterproof.reports.records import Result
 
 
@@ -23,25 +22,22 @@ def escape(text: str) -> str:
 
 
 def _lines(results: Sequence[Result]) -> Iterator[str]:
-    claims = claims_in(results)
-    counts = ", ".join(f"{n} {verdict}" for verdict, n in census(r for r, _ in claims).items())
-    unexpected = [escape(result.id) for result in results if surprises(result)]
-    standing = f"Not as recorded: {', '.join(unexpected)}" if unexpected else "Each is as recorded"
+    claims = outline.claims_in(results)
     yield "# Claims\n"
     yield "Written by `clusterproof check --ledger`. Do not edit it.\n"
-    yield f"{wording.counted(len(claims), 'claims')}: {counts}. {standing}."
-    if errata := [(result, claim) for result, claim in claims if is_erratum(result)]:
+    yield escape(outline.how_claims_stand([result for result, _ in claims]))
+    if errata := [(result, claim) for result, claim in claims if outline.is_erratum(result)]:
         yield "\n## Errata\n"
         yield from _head("Claim", "Statement that fails", "Repair")
         for result, claim in errata:
             yield _row(result.id, claim.statement, claim.repair or "")
-    for source, sections in by_source(results).items():
+    for source, sections in outline.by_source(results).items():
         yield f"\n## {escape(source)}"
         for section, members in sections.items():
             yield f"\n### {escape(section)}\n" if section else ""
             yield from _head("Claim", "Verdict", "Statement", "Scope")
-            for result, claim in claims_in(members):
-                recorded = f" (recorded as {result.on_record})" if surprises(result) else ""
+            for result, claim in outline.claims_in(members):
+                recorded = f" (recorded as {result.on_record})" if outline.surprises(result) else ""
                 yield _row(result.id, result.verdict + recorded, claim.statement, result.scope)
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from clusterproof.reports import wording
-from clusterproof.reports.outline import census, claims_in
+from clusterproof.reports.outline import census_in_words, claims_in
 from clusterproof.reports.records import Result
 from clusterproof.reports.site.article import Article
 from clusterproof.reports.site.rendering import render
@@ -22,7 +22,7 @@ def html(results: Sequence[Result]) -> str:
 def summary(results: Sequence[Result]) -> str:
     """One line of plain text, for where HTML cannot be shown."""
     if len(results) != 1:
-        counts = ", ".join(f"{number} {verdict}" for verdict, number in census(results).items())
+        counts = census_in_words(results)
         return f"{wording.counted(len(results), 'results')}{counts and ': '}{counts}"
     (result,) = results
     details = [result.scope.removesuffix("."), wording.figure_and_bound(result), result.reason]

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from clusterproof.reports.records import ClaimRecord, Result
 from clusterproof.reports.records.question import AxiomQuestion, CountingQuestion
 from clusterproof.reports.records.result import EXIT_CODES, PRECEDENCE
+from clusterproof.reports.wording import counted
 
 
 @dataclass(frozen=True)
@@ -44,6 +45,16 @@ def census(results: Iterable[Result]) -> dict[str, int]:
     """How many results have each verdict, strongest first."""
     counts = Counter(result.verdict for result in results)
     return {verdict: counts[verdict] for verdict in reversed(PRECEDENCE) if counts[verdict]}
+
+
+def census_in_words(results: Iterable[Result]) -> str:
+    return ", ".join(f"{number} {verdict}" for verdict, number in census(results).items())
+
+
+def how_claims_stand(claims: Sequence[Result]) -> str:
+    unexpected = [result.id for result in claims if surprises(result)]
+    ending = f"Not as recorded: {', '.join(unexpected)}" if unexpected else "Each is as recorded"
+    return f"{counted(len(claims), 'claims')}: {census_in_words(claims)}. {ending}."
 
 
 def leaves(results: Iterable[Result]) -> Iterator[Result]:

@@ -1,6 +1,7 @@
 """How evidence is shown. Each kind has a folder, named by the tag of its record.
 
-The folder's `VIEW` is a subclass of `View`, and its `KIND.html` is a template that is given `view`.
+For the record `Run`, whose tag is `run`, the folder has the class `RunView` and the template
+`view.html`, which is given that `view`.
 """
 
 from importlib import import_module
@@ -11,5 +12,6 @@ from clusterproof.reports.records.base import Record, kind_of
 
 
 def view_of(evidence: Record) -> View[Any]:
-    view: View[Any] = import_module(f"{__name__}.{kind_of(evidence)}").VIEW(evidence)
+    home = import_module(f"{__name__}.{kind_of(evidence)}")
+    view: View[Any] = getattr(home, f"{type(evidence).__name__}View")(evidence)
     return view

@@ -1,7 +1,7 @@
 """The result of one question, and its verdict."""
 
 from collections.abc import Callable, Iterable, Iterator
-from typing import Any, Literal
+from typing import Any, ClassVar, Literal
 
 from msgspec.structs import replace
 
@@ -18,9 +18,6 @@ PRECEDENCE: tuple[Verdict, ...] = ("refuted", "unknown", "tested", "verified", "
 """A whole gets the first of these that any of its parts has."""
 
 EXIT_CODES: dict[Verdict, int] = {"refuted": 1, "unknown": 3}
-
-DISPLAYS: dict[str, Callable[["Results"], str]] = {}
-"""What a notebook shows, as `html` and as `text`. It is filled from outside, by `reports`."""
 
 _ASKED_FOR = ("clusters", "invariant")
 """The failures of a run that break what the check itself states. Any other is a malfunction."""
@@ -164,6 +161,9 @@ class Result(Record, kw_only=True):
 class Results(list[Result]):
     """The results of one command. It is true only when the command would exit with 0."""
 
+    display: ClassVar[Callable[["Results", str], str]]
+    """How a notebook shows them. `reports` sets it, so that no record imports a renderer."""
+
     def __init__(self, results: Iterable[Result] = (), skipped: int = 0) -> None:
         super().__init__(results)
         self.skipped = skipped
@@ -176,7 +176,7 @@ class Results(list[Result]):
         return self.exit_code == 0
 
     def _repr_html_(self) -> str:
-        return DISPLAYS["html"](self)
+        return self.display("html")
 
     def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
-        printer.text(DISPLAYS["text"](self))
+        printer.text(self.display("text"))

@@ -12,7 +12,7 @@ from clusterproof.reports.evidence.view import View
 from clusterproof.reports.outline import counts_requests, function_of, leaves, profiles
 from clusterproof.reports.plot import plot
 from clusterproof.reports.records import Result, Verdict, overall
-from clusterproof.reports.records.base import Record, kind_of
+from clusterproof.reports.records.base import Record
 from clusterproof.reports.records.question import CountingQuestion
 from clusterproof.reports.series import cells_of, series_of, size_parameter, subject_of
 from clusterproof.reports.tables import axiom_table, part_tables
@@ -31,10 +31,6 @@ class Exhibit:
     @property
     def view(self) -> View[Any]:
         return view_of(self.evidence)
-
-    @property
-    def template(self) -> str:
-        return "{0}/{0}.html".format(kind_of(self.evidence))
 
     @property
     def subtitle(self) -> str:

@@ -10,9 +10,8 @@ from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from clusterproof.reports import outline, wording
+from clusterproof.reports.records.base import kind_of
 from clusterproof.reports.site import glossary, mathml
-
-MOST_ROWS, MOST_COLUMNS = 500, 40
 
 
 def render(template: str, **values: Any) -> str:
@@ -25,13 +24,9 @@ def _shown(value: Any) -> Any:
 
 @cache
 def _environment() -> Environment:
+    folders = "site/templates", "evidence"
     environment = Environment(
-        loader=ChoiceLoader(
-            [
-                PackageLoader("clusterproof.reports", folder)
-                for folder in ("site/templates", "evidence")
-            ]
-        ),
+        loader=ChoiceLoader([PackageLoader("clusterproof.reports", each) for each in folders]),
         autoescape=True,
         undefined=StrictUndefined,
         finalize=_shown,
@@ -51,9 +46,8 @@ def _environment() -> Environment:
         "script": Markup(script),
         "script_hash": b64encode(sha256(script.encode()).digest()).decode(),
         "glossary": glossary,
+        "kind_of": kind_of,
         "outline": outline,
         "wording": wording,
-        "MOST_ROWS": MOST_ROWS,
-        "MOST_COLUMNS": MOST_COLUMNS,
     }
     return environment

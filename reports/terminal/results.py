@@ -8,7 +8,7 @@ from rich.console import Console
 from clusterproof.reports import wording
 from clusterproof.reports.evidence import view_of
 from clusterproof.reports.evidence.view import Printed, Styled
-from clusterproof.reports.outline import census
+from clusterproof.reports.outline import census_in_words, how_claims_stand, surprises
 from clusterproof.reports.records import Result, Results
 from clusterproof.reports.tables import Entry, Table
 from clusterproof.reports.terminal.style import badge, say, table, text
@@ -65,7 +65,7 @@ def show_cells(out: Console, results: Results) -> None:
     )
     out.print(table([*names, *columns, "Verdict", "Oracle", "Seconds"], rows))
     skipped = f"; skipped {wording.counted(results.skipped, 'impossible cells')}"
-    say(out, f"\n{_census(results)}{skipped if results.skipped else ''}.")
+    say(out, f"\n{census_in_words(results)}{skipped if results.skipped else ''}.")
     for note in dict.fromkeys(note for result in results if result for note in result.notes):
         say(out, note)
     for verdict in ("refuted", "unknown"):
@@ -78,7 +78,7 @@ def show_claims(out: Console, results: Results) -> None:
     """Each claim with its value, bound and scope. A lone or surprising claim shows its evidence."""
     for result in results:
         assert result.claim is not None
-        expected = result.standing not in ("refuted", "unknown")
+        expected = not surprises(result)
         erratum = expected and result.verdict == "refuted"
         remark = "(as recorded)" if erratum else f"(recorded as {result.on_record})"
         say(
@@ -99,9 +99,7 @@ def show_claims(out: Console, results: Results) -> None:
         if len(results) == 1 or not expected:
             show_evidence(out, result)
         out.print()
-    failing = [result.id for result in results if result.standing in ("refuted", "unknown")]
-    ending = f"Not as recorded: {', '.join(failing)}" if failing else "Each is as recorded"
-    say(out, f"{wording.counted(len(results), 'claims')}: {_census(results)}. {ending}.")
+    say(out, how_claims_stand(results))
 
 
 def show_evidence(out: Console, result: Result) -> None:
@@ -130,7 +128,3 @@ def _details(out: Console, result: Result, lines: Sequence[str], last: str = "")
 
 def _optimum(result: Result) -> str:
     return "" if result.against is None else wording.figure(result.against) or "unknown"
-
-
-def _census(results: Sequence[Result]) -> str:
-    return ", ".join(f"{number} {verdict}" for verdict, number in census(results).items())

@@ -23,6 +23,3 @@ class ExampleView(View[Example]):
     def lattices(self) -> list[Lattice]:
         """One for each part that is a set of partitions."""
         return list(filter(None, map(lattice_of, self.evidence.parts.values())))
-
-
-VIEW = ExampleView

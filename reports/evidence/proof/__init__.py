@@ -30,6 +30,3 @@ class ProofView(View[Proof]):
 
     def subtitle(self, name: str, parameters: str) -> list[str]:
         return []  # it is for all sizes
-
-
-VIEW = ProofView

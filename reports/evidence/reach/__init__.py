@@ -39,6 +39,3 @@ class ReachView(View[Reach]):
     def _found(self) -> str:
         partitions = counted(self.evidence.required, "partitions")
         return f"Inputs were found for {len(self.evidence.reached):,} of the {partitions}"
-
-
-VIEW = ReachView

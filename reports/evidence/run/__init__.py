@@ -5,8 +5,7 @@ from dataclasses import replace
 
 from clusterproof.reports import wording
 from clusterproof.reports.evidence.run.animation import Animation, animation_of
-from clusterproof.reports.evidence.run.placement import MOST_POINTS
-from clusterproof.reports.evidence.run.points import rows_of
+from clusterproof.reports.evidence.run.placement import MOST_POINTS, rows_of
 from clusterproof.reports.evidence.run.words import ending, letter, reasons
 from clusterproof.reports.evidence.view import Printed, Styled, View
 from clusterproof.reports.records import InstanceRecord, Run
@@ -64,9 +63,6 @@ class RunView(View[Run]):
         """Failures stay in their order, smallest first. Otherwise a long picture tells most."""
         run = self.evidence
         return 0 if refuted or run.instance.m > MOST_POINTS else len(run.steps)
-
-
-VIEW = RunView
 
 
 def _target(run: Run) -> list[str]:

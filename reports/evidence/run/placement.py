@@ -13,7 +13,6 @@ from math import dist, pi
 from typing import Any
 
 from clusterproof.reports.evidence.geometry import Point, around
-from clusterproof.reports.evidence.run.points import rows_of
 from clusterproof.reports.records import InstanceRecord
 
 MOST_POINTS, MOST_BITS = 256, 64
@@ -209,6 +208,17 @@ def placement_of(instance: InstanceRecord) -> Placement | None:
         if binary and len(data[0]) <= MOST_BITS:
             return InBitTable(data)
     return OnLine(m)
+
+
+def rows_of(instance: InstanceRecord) -> list[Any] | None:
+    """One item a point, if that is known: the rows were given to the class, or are the cube's.
+
+    A class of one's own may keep anything in `data`. Its length proves nothing, since the m edges
+    of a cycle look just like m points in a plane.
+    """
+    data = instance.data
+    known = instance.data_given or instance.source == "parities"
+    return data if known and isinstance(data, list) and len(data) == instance.m else None
 
 
 def _is_matrix(rows: Any) -> bool:

@@ -34,9 +34,6 @@ class StrategyView(View[Strategy]):
         return [self.evidence.instance.source, parameters, capped]
 
 
-VIEW = StrategyView
-
-
 def _table(nodes: list[Node], most_replies: int | None = None) -> Table:
     rows = [
         [

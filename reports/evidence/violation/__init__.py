@@ -70,9 +70,6 @@ class ViolationView(View[Violation]):
         return pasted_test(self.evidence) if len(self.evidence.input) <= _MOST_ROWS else ""
 
 
-VIEW = ViolationView
-
-
 def _inputs(violation: Violation) -> Iterator[Printed]:
     titles, tables = input_titles(violation), input_tables(violation)
     before, after = clusterings(violation)

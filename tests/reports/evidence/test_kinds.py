@@ -15,11 +15,12 @@ FIELDS = [get_type_hints(Result)[name] for name in ("witness", "strategy", "proo
 RECORDS = [record for field in FIELDS for record in get_args(field) if record is not type(None)]
 
 
-@pytest.mark.parametrize("kind", [record.__struct_config__.tag for record in RECORDS])
-def test_each_kind_has_a_view_a_template_and_a_recheck(kind):
+@pytest.mark.parametrize("record", RECORDS)
+def test_each_kind_has_a_view_a_template_and_a_recheck(record):
+    kind = record.__struct_config__.tag
     home = import_module(f"clusterproof.reports.evidence.{kind}")
-    assert issubclass(home.VIEW, View)
-    assert (files(home) / f"{kind}.html").is_file()
+    assert issubclass(getattr(home, f"{record.__name__}View"), View)
+    assert (files(home) / "view.html").is_file()
     assert callable(import_module(f"clusterproof.verify.recheck.{kind}").recheck)
 
 

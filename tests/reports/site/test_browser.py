@@ -174,7 +174,7 @@ def test_each_cell_of_the_axiom_table_opens_its_evidence(root, page):
     page.goto((root / "index.html").as_uri())
     page.get_by_label("single-linkage k=2, richness: refuted").click()
     assert page.locator(":target .partition:visible").count() == 15
-    assert page.locator(":target .node.marked").count() == 7
+    assert page.locator(":target .partition.marked").count() == 7
     assert "is an antichain" in page.locator(":target figcaption").inner_text()
 
 
