@@ -1,7 +1,7 @@
 """The result of one question, and its verdict."""
 
-from collections.abc import Iterable, Iterator
-from typing import Any, Literal
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any, ClassVar, Literal
 
 from msgspec.structs import replace
 
@@ -161,6 +161,9 @@ class Result(Record, kw_only=True):
 class Results(list[Result]):
     """The results of one command. It is true only when the command would exit with 0."""
 
+    display: ClassVar[Callable[["Results", str], str]]
+    """How a notebook shows them. `reports` sets it, so that no record imports a renderer."""
+
     def __init__(self, results: Iterable[Result] = (), skipped: int = 0) -> None:
         super().__init__(results)
         self.skipped = skipped
@@ -173,12 +176,7 @@ class Results(list[Result]):
         return self.exit_code == 0
 
     def _repr_html_(self) -> str:
-        """How a notebook shows these. The renderer imports this module, and so is loaded late."""
-        from clusterproof.reports.notebook import html
-
-        return html(self)
+        return self.display("html")
 
     def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
-        from clusterproof.reports.notebook import summary
-
-        printer.text(summary(self))
+        printer.text(self.display("text"))

@@ -2,15 +2,16 @@
 
 import io
 from collections.abc import Callable, Sequence
-from importlib import import_module
 
 from rich.console import Console
 
 from clusterproof.reports import wording
-from clusterproof.reports.outline import census
+from clusterproof.reports.evidence import view_of
+from clusterproof.reports.evidence.view import Printed, Styled
+from clusterproof.reports.outline import census_in_words, how_claims_stand, surprises
 from clusterproof.reports.records import Result, Results
-from clusterproof.reports.records.base import kind_of
-from clusterproof.reports.terminal.style import badge, say, table
+from clusterproof.reports.tables import Entry, Table
+from clusterproof.reports.terminal.style import badge, say, table, text
 from clusterproof.reports.wording import sentence
 
 _INDENT = " " * 9
@@ -64,7 +65,7 @@ def show_cells(out: Console, results: Results) -> None:
     )
     out.print(table([*names, *columns, "Verdict", "Oracle", "Seconds"], rows))
     skipped = f"; skipped {wording.counted(results.skipped, 'impossible cells')}"
-    say(out, f"\n{_census(results)}{skipped if results.skipped else ''}.")
+    say(out, f"\n{census_in_words(results)}{skipped if results.skipped else ''}.")
     for note in dict.fromkeys(note for result in results if result for note in result.notes):
         say(out, note)
     for verdict in ("refuted", "unknown"):
@@ -77,7 +78,7 @@ def show_claims(out: Console, results: Results) -> None:
     """Each claim with its value, bound and scope. A lone or surprising claim shows its evidence."""
     for result in results:
         assert result.claim is not None
-        expected = result.standing not in ("refuted", "unknown")
+        expected = not surprises(result)
         erratum = expected and result.verdict == "refuted"
         remark = "(as recorded)" if erratum else f"(recorded as {result.on_record})"
         say(
@@ -98,15 +99,26 @@ def show_claims(out: Console, results: Results) -> None:
         if len(results) == 1 or not expected:
             show_evidence(out, result)
         out.print()
-    failing = [result.id for result in results if result.standing in ("refuted", "unknown")]
-    ending = f"Not as recorded: {', '.join(failing)}" if failing else "Each is as recorded"
-    say(out, f"{wording.counted(len(results), 'claims')}: {_census(results)}. {ending}.")
+    say(out, how_claims_stand(results))
 
 
 def show_evidence(out: Console, result: Result) -> None:
     for evidence in result.evidence:
         out.print()
-        import_module(f"{__package__}.{kind_of(evidence)}").show(out, evidence)
+        for piece in view_of(evidence).terminal():
+            _print(out, piece)
+
+
+def _print(out: Console, piece: Printed) -> None:
+    def shown(entry: Entry) -> object:
+        return text(f"{entry.text}*", "bold red") if entry.role == "changed" else entry.text
+
+    if isinstance(piece, Table):
+        out.print(table(piece.headers, (map(shown, row) for row in piece.rows)))
+    elif isinstance(piece, Styled):
+        say(out, piece.text, style=piece.style)
+    else:
+        say(out, piece)
 
 
 def _details(out: Console, result: Result, lines: Sequence[str], last: str = "") -> None:
@@ -116,7 +128,3 @@ def _details(out: Console, result: Result, lines: Sequence[str], last: str = "")
 
 def _optimum(result: Result) -> str:
     return "" if result.against is None else wording.figure(result.against) or "unknown"
-
-
-def _census(results: Sequence[Result]) -> str:
-    return ", ".join(f"{number} {verdict}" for verdict, number in census(results).items())
