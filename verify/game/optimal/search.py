@@ -112,7 +112,7 @@ class _Hardest(Tally):
         result = self.shown
         assert result.strategy is not None
         if self.overlapping == self.value:
-            overlap = "OverlappingGame clusters would not lower the value."
+            overlap = "Overlapping clusters would not lower the value."
         else:
             overlap = f"With overlapping clusters the value would be {self.overlapping}."
         return self.completed(
