@@ -48,7 +48,7 @@ def rows():
 
 
 def main():
-    print("| AxiomsCell | Verdicts | CPU seconds |\n|---|---|---|")
+    print("| Question | Verdicts | CPU seconds |\n|---|---|---|")
     for title, function, options in rows():
         started = process_time()
         results = check_axioms(function, timeout=300, **options)

@@ -22,13 +22,13 @@ class Move(NamedTuple):
 class Moves:
     """The moves that an axiom allows after an output. By default the points and k stay."""
 
+    needs_k = False
+    copies = 0
+    """How many rows of the changed input repeat a point."""
+
     def every(self, clusters: Partition, k: int | None) -> Iterator[Move]:
         """All that `admits` accepts. A proof covers these and no others."""
         yield Move(_points(clusters), k)
-
-    def generators(self, clusters: Partition, k: int | None) -> Iterator[Move]:
-        """Enough to try, if the distances must stay and the clusters must follow the points."""
-        return self.every(clusters, k)
 
     def admits(self, move: Move, clusters: Partition, k: int | None) -> bool:
         return move in self.every(clusters, k)
@@ -90,6 +90,8 @@ class Selections(Moves):
 class LargerK(Moves):
     """The same points, in more clusters."""
 
+    needs_k = True
+
     def every(self, clusters: Partition, k: int | None) -> Iterator[Move]:
         points = _points(clusters)
         return (Move(points, more) for more in range((k or len(points)) + 1, len(points) + 1))
@@ -100,6 +102,8 @@ class LargerK(Moves):
 
 class Repeats(Moves):
     """The same points, with a copy of one of them put in anywhere."""
+
+    copies = 1
 
     def every(self, clusters: Partition, k: int | None) -> Iterator[Move]:
         points = _points(clusters)

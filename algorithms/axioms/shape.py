@@ -4,13 +4,16 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import KW_ONLY, dataclass, field
 from itertools import combinations, product
 from random import Random
-from typing import Any
+from typing import Any, ClassVar, NamedTuple
 
-from clusterproof.algorithms.axioms.moves import Move, Moves
+from clusterproof.algorithms.axioms.moves import Move, Moves, Reorderings
 from clusterproof.algorithms.errors import BadInput
 from clusterproof.algorithms.partitions import Partition, all_partitions
 
 Pair = tuple[int, int]
+
+MOST_RICH = 9
+"""The most points whose partitions are listed."""
 
 
 @dataclass(frozen=True)
@@ -57,32 +60,88 @@ def same_clusters(change: Change, clusters: Partition) -> bool:
     return clusters == change.clusters
 
 
+def scaled(change: Change) -> Iterator[Any]:
+    before, after = change.before, change.after
+    unit = next((pair for pair in change.pairs if before[pair] > 0), (0, 1))
+    yield (after[unit] > 0) == (before[unit] > 0)
+    yield from (after[p] * before[unit] == before[p] * after[unit] for p in change.pairs)
+
+
+class Setting(NamedTuple):
+    """What decides whether a property applies to a function."""
+
+    has_k: bool
+    has_copies: bool
+    """Whether its input can hold one point twice."""
+    on_data: bool
+
+
 @dataclass(frozen=True)
-class Axiom:
+class Property:
+    """Anything that `--only` can name. The checker goes by what it says here, never by its name."""
+
+    name: str
+    summary: str = ""
+
+    evidence: ClassVar[str]
+    """The kind of witness that decides it."""
+    reruns: bool = field(default=False, kw_only=True)
+    """Whether it is about calling twice on one input, with the seeds left open."""
+
+    def objection(self, setting: Setting) -> str | None:
+        """Why it does not apply, if it does not."""
+        raise NotImplementedError
+
+
+_NEEDS_K = "needs a function with the parameter k or n_clusters"
+
+
+@dataclass(frozen=True)
+class Axiom(Property):
     """After any change that `allows` accepts, the new clusters must satisfy `holds`.
 
     `allows(change)` returns a truth value, or an array or iterable of them that must all be true.
     Without it the distances stay. `sample(change, random)` gives a matrix to try as `after`.
     """
 
-    name: str
-    summary: str = ""
+    evidence = "violation"
+
     _: KW_ONLY
     allows: Callable[[Change], Any] | None = None
     holds: Callable[[Change, Partition], bool] = same_clusters
     sample: Callable[[Change, Random], Any] | None = None
     moves: Moves = field(default_factory=Moves)
+    nesting_breach: str | None = None
+    """Which of the breaches that `lowerbounds.nesting` builds is worth trying on it."""
 
     def __post_init__(self) -> None:
         if self.sample is not None and self.allows is None:
             raise BadInput(
                 f"the axiom {self.name} has `sample` but no `allows`, so no distance may change"
             )
+        if self.reruns and (self.allows is not None or type(self.moves) is not Moves):
+            raise BadInput(f"the axiom {self.name} `reruns` one input, so it can allow no change")
+
+    def objection(self, setting: Setting) -> str | None:
+        if self.moves.needs_k and not setting.has_k:
+            return _NEEDS_K
+        if self.moves.copies and not setting.has_copies:
+            return "needs distances or coordinates"
+        return None
+
+    # The two shortcuts of a proof are read off the definition, so that none can be claimed falsely.
+
+    @property
+    def only_rescales(self) -> bool:
+        """Whether any function that is blind to scale meets it."""
+        parts = type(self).conditions, self.allows, self.holds, type(self.moves)
+        return parts == (Axiom.conditions, scaled, same_clusters, Moves)
 
     def deciding_moves(self, clusters: Partition, k: int | None) -> Iterator[Move]:
         """Moves such that the axiom holds if it holds for these, on every input."""
-        composes = self.allows is None and self.holds is same_clusters
-        return (self.moves.generators if composes else self.moves.every)(clusters, k)
+        if type(self.moves) is Reorderings and self.allows is None and self.holds is same_clusters:
+            return self.moves.generators(clusters, k)
+        return self.moves.every(clusters, k)
 
     def conditions(self, change: Change) -> Iterable[Any]:
         """What must all be true for the change to be allowed."""
@@ -96,12 +155,17 @@ class Axiom:
 
 
 @dataclass(frozen=True)
-class Richness:
+class Richness(Property):
     """Every partition, or with `fixed_k` every one into k clusters, is the output on some input."""
 
-    name: str
-    summary: str
+    evidence = "reach"
+
     fixed_k: bool = False
+
+    def objection(self, setting: Setting) -> str | None:
+        if self.fixed_k and not setting.has_k:
+            return _NEEDS_K
+        return "is about all inputs, so it cannot be checked on --data" if setting.on_data else None
 
     def required(self, n: int, k: int | None) -> Iterator[Partition]:
         return all_partitions(n, range(k, k + 1) if self.fixed_k and k else None)

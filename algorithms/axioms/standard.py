@@ -5,15 +5,8 @@ from typing import Any
 
 from clusterproof.algorithms.axioms.helpers import same_ranking
 from clusterproof.algorithms.axioms.moves import LargerK, Reorderings, Repeats, Selections
-from clusterproof.algorithms.axioms.shape import Axiom, Change, Richness
+from clusterproof.algorithms.axioms.shape import Axiom, Change, Richness, scaled
 from clusterproof.algorithms.partitions import Partition, from_labels, refines
-
-
-def _scaled(change: Change) -> Iterator[Any]:
-    before, after = change.before, change.after
-    unit = next((pair for pair in change.pairs if before[pair] > 0), (0, 1))
-    yield (after[unit] > 0) == (before[unit] > 0)
-    yield from (after[p] * before[unit] == before[p] * after[unit] for p in change.pairs)
 
 
 def _sharpened(change: Change) -> Iterator[Any]:
@@ -47,7 +40,8 @@ def _copies_together(change: Change, clusters: Partition) -> bool:
 scale_invariance = Axiom(
     "scale-invariance",
     "The clusters stay when every distance is multiplied by one positive factor.",
-    allows=_scaled,
+    allows=scaled,
+    nesting_breach="scale-invariance",
 )
 richness = Richness("richness", "Every partition is the output on some input.")
 k_richness = Richness(
@@ -57,6 +51,7 @@ consistency = Axiom(
     "consistency",
     "The clusters stay when distances inside them weakly shrink and those between weakly grow.",
     allows=_sharpened,
+    nesting_breach="consistency",
 )
 inner_consistency = Axiom(
     "inner-consistency",
@@ -102,7 +97,9 @@ duplicates_together = Axiom(
     holds=_copies_together,
     moves=Repeats(),
 )
-determinism = Axiom("determinism", "The output repeats, and the input is left unchanged.")
+determinism = Axiom(
+    "determinism", "The output repeats, and the input is left unchanged.", reruns=True
+)
 
 KLEINBERG = (scale_invariance, richness, consistency)
 HYGIENE = (permutation_invariance, duplicates_together, determinism)

@@ -7,11 +7,7 @@ from math import inf
 
 from clusterproof.algorithms import Partition
 from clusterproof.reports import wording
-
-
-def is_trivial(clusters: Partition) -> bool:
-    """Whether it is one cluster, or all singletons. All noise reads as the latter."""
-    return len(clusters) == 1 or all(len(cluster) == 1 for cluster in clusters)
+from clusterproof.verify.axioms.subject import Subject
 
 
 @dataclass
@@ -39,25 +35,24 @@ class Cases:
 class Coverage:
     """The cases of one engine. A trivial output counts only where there can be no other."""
 
-    def __init__(self, k: int | None) -> None:
-        self._k = k
+    def __init__(self, subject: Subject) -> None:
+        self._subject = subject
         self._real, self._forced, self._trivial, self._noise = Cases(), Cases(), Cases(), Cases()
 
     def add(
         self,
         outputs: Collection[Partition],
-        noisy: bool,
         count: int = 1,
         scales: Collection[float] = (),
     ) -> None:
         """Note cases with these outputs, the first of which gives the size."""
         n = sum(map(len, next(iter(outputs))))
-        if not all(map(is_trivial, outputs)):
+        if not all(map(self._subject.kind.is_trivial, outputs)):
             cases = self._real
-        elif noisy and all(len(clusters) > 1 for clusters in outputs):
+        elif self._subject.gives_noise and all(len(clusters) > 1 for clusters in outputs):
             cases = self._noise
         else:
-            cases = self._forced if n == 2 or self._k in (1, n) else self._trivial
+            cases = self._forced if n == 2 or self._subject.k in (1, n) else self._trivial
         cases.add(n, count, scales)
 
     @property

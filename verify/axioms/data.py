@@ -11,7 +11,8 @@ import numpy as np
 
 from clusterproof.algorithms.errors import BadInput, PastLimit
 from clusterproof.reports.records.violation import Form
-from clusterproof.verify.axioms.domains import Array, distances_of, flaw, in_domain
+from clusterproof.verify.axioms.domains import Array
+from clusterproof.verify.axioms.forms import FORMS
 from clusterproof.verify.inputs.code import describe
 from clusterproof.verify.inputs.places import located
 from clusterproof.verify.inputs.table import Limit, Table, is_table, read_table
@@ -70,7 +71,7 @@ def read_data(source: Any, id_column: str | None, columns: Sequence[str] | None)
     if ids is None:
         ids = tuple(map(str, range(len(values))))
         notes.append(f"The rows of {name} have no ids, so they are numbered from 0.")
-    if problem := flaw(values, "coordinates", ids):
+    if problem := FORMS["coordinates"].flaw(values, ids):
         raise BadInput(f"{name}: {problem}")
     single = given.dtype.type is np.float32
     return Data(name, values, ids, tuple(notes), "float32" if single else "float64")
@@ -89,25 +90,25 @@ def prepared(data: Data, subject: "Subject", stated: Form | None) -> Data:
     x = data.values
     square = x.shape[0] == x.shape[1]
     matrix = _unrounded(x) if square else x
-    if stated is None and subject.form == "coordinates" and not flaw(matrix, "similarities"):
+    form = subject.form
+    if stated is None and not form.is_matrix and not FORMS["similarities"].flaw(matrix):
         raise BadInput(
             f"{data.name} is square and symmetric, so it could be a matrix or coordinates; "
             "say which with --input"
         )
-    given = stated or (
-        "coordinates" if subject.form == "distances" and not square else subject.form
-    )
-    notes = [*data.notes, f"They are read as {given}."]
-    if given != "coordinates":
-        if problem := flaw(matrix, given, data.ids):
+    likely: str = form.name if square else next(iter(form.made_from), form.name)
+    given = FORMS[stated or likely]
+    note = f"They are read as {given.name}."
+    if given.is_matrix:
+        if problem := given.flaw(x := matrix, data.ids):
             hint = "; if the rows are coordinates, pass --input coordinates" * (stated is None)
-            raise BadInput(f"{data.name}: {problem}{hint * (given == 'distances')}")
-        if not in_domain(x := matrix, subject.domain):
+            raise BadInput(f"{data.name}: {problem}{hint * bool(given.made_from)}")
+        if not given.in_domain(x, subject.domain):
             raise BadInput(f"the distances of {data.name} are not {subject.domain}")
-    elif subject.form == "distances":
-        x = distances_of(x)
-        notes[-1] = "They are read as coordinates, and the function gets their Euclidean distances."
-    return replace(data, values=x, notes=tuple(notes))
+    if given is not form:
+        x = form.made_from[given.name](x)
+        note = f"They are read as {given.name}, and the function gets their Euclidean {form.name}."
+    return replace(data, values=x, notes=(*data.notes, note))
 
 
 def _aligned(table: Table, name: str) -> Array:

@@ -1,4 +1,4 @@
-"""Inputs as arrays: which are well formed, which lie in a domain, and how they are stored."""
+"""Inputs as arrays: which lie in a domain, and how they are stored."""
 
 from fractions import Fraction
 from functools import reduce
@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from clusterproof.algorithms.functions.arithmetic import exact
-from clusterproof.reports.records.violation import Domain, Form, Rows
+from clusterproof.reports.records.violation import Domain, Rows
 
 Array = Any
 """A NumPy array of floats: a square matrix, or rows of coordinates."""
@@ -20,33 +20,6 @@ LARGEST = 1e300
 
 _SLACK = 1e-9
 _SQUARABLE = 2.0**400
-
-
-def flaw(x: Array, form: Form, names: Any = None) -> str | None:
-    """Why an array is no input of this form, if it is not."""
-    if x.ndim != 2 or not x.size:
-        return f"it must be a table of rows and columns, but its shape is {x.shape}"
-    names = range(len(x)) if names is None else names
-    if len(bad := np.argwhere(~np.isfinite(x))):
-        i, j = bad[0]
-        return f"row {names[i]} holds {'NaN' if np.isnan(x[i, j]) else 'an infinite value'}"
-    if form == "coordinates":
-        return None
-    if x.shape[0] != x.shape[1]:
-        return f"a matrix of {form} must be square, but this is {x.shape[0]} by {x.shape[1]}"
-    if len(bad := np.argwhere(x < 0)):
-        i, j = bad[0]
-        return f"{form} cannot be negative, but from {names[i]} to {names[j]} it is {x[i, j]:g}"
-    if len(bad := np.argwhere(x != x.T)):
-        i, j = bad[0]
-        return (
-            f"the matrix is not symmetric: from {names[i]} to {names[j]} it holds "
-            f"{x[i, j]:.12g}, and back {x[j, i]:.12g}"
-        )
-    if form == "distances" and x.diagonal().any():
-        i = np.flatnonzero(x.diagonal())[0]
-        return f"the diagonal must be 0, but row {names[i]} is at {x[i, i]:g} from itself"
-    return None
 
 
 def distances_of(coordinates: Array) -> Array:
@@ -70,21 +43,14 @@ def can_be_squared(x: Array) -> bool:
     return bool(sizes.max(initial=1) < _SQUARABLE and sizes.min(initial=1) > 1 / _SQUARABLE)
 
 
-def scale_of(x: Array, form: Form) -> float:
-    """The largest entry of a matrix, or the widest range of a coordinate."""
-    return float((np.ptp(x, axis=0) if form == "coordinates" else x).max())
-
-
 def rational(x: Array) -> Array:
     """The same array, of integers and fractions."""
     return np.frompyfunc(exact, 1, 1)(x)
 
 
-def coincide(x: Array, form: Form) -> bool:
-    """Whether two points are at distance zero, which is outside Kleinberg's setting."""
-    if form == "coordinates":
-        return len(np.unique(x, axis=0)) < len(x)
-    return bool((np.triu(x == 0, 1)).any())
+def comparable(d: Array) -> Array:
+    """A matrix as an axiom gets it."""
+    return rational(d) if len(d) <= EXACT_UP_TO or not can_be_squared(d) else d
 
 
 def in_domain(d: Array, domain: Domain) -> bool:

@@ -9,14 +9,12 @@ from typing import NamedTuple
 import numpy as np
 
 from clusterproof.algorithms import BadInput, Impossible, Partition
-from clusterproof.reports.records.violation import Form
-from clusterproof.verify.axioms.coverage import is_trivial
-from clusterproof.verify.axioms.domains import Array, distances_of
-from clusterproof.verify.axioms.scales import OCTAVES, answer
-from clusterproof.verify.axioms.subject import Malformed, Misbehaved, Refused, Subject
+from clusterproof.verify.axioms.domains import Array
+from clusterproof.verify.axioms.failures import Malformed, Misbehaved, Refused, is_crash
+from clusterproof.verify.axioms.scales import OCTAVES, try_call
+from clusterproof.verify.axioms.subject import Subject
 
 MOST_POINTS = 64
-_WIDTHS = (1, 2, 3, 4, 5, 6, 8, 16)
 _NEAR_OCTAVES = 20
 _LARGER_SIZES = (20, 24, 28, 32, 40, 48, 56, MOST_POINTS)
 
@@ -28,31 +26,11 @@ class Work(NamedTuple):
     exponent: int
 
 
-def from_line(positions: Array, form: Form, width: int = 1) -> Array:
-    """The input for points on a line. Any further coordinates are zero."""
-    column = np.array(positions, float)[:, None]
-    if form == "coordinates":
-        return np.pad(column, ((0, 0), (0, width - 1)))
-    return in_form(distances_of(column), form)
-
-
-def in_form(d: Array, form: Form) -> Array:
-    """Distances as they are, or similarities with the reverse order."""
-    if form != "similarities":
-        return d
-    return (d.max() + d[d > 0].min() - d) * (1 - np.eye(len(d)))
-
-
-def is_crash(error: Exception) -> bool:
-    """Whether a call failed, rather than being turned down."""
-    return not isinstance(error, Refused | Impossible)
-
-
 class Probe:
     """A function that raises on every plain input of some size is not given that size."""
 
     def __init__(self, subject: Subject) -> None:
-        self.subject = subject
+        self.subject, self.form = subject, subject.form
         self.left_out: dict[str, Exception] = {}
         """The calls that an axiom asked for and the function did not answer, and why."""
         self.refusal = cache(self._refusal)
@@ -73,7 +51,7 @@ class Probe:
                     raise BadInput(str(error))
             if self.widths(n):
                 return n
-        raise BadInput(str(self.refusal(min(sizes[0] + 2, sizes[-1]), k, self._widths[:2][-1])))
+        raise BadInput(str(self.refusal(min(sizes[0] + 2, sizes[-1]), k, self.form.widths[:2][-1])))
 
     @cached_property
     def work(self) -> Work | None:
@@ -94,8 +72,8 @@ class Probe:
     def widths(self, n: int) -> list[int]:
         """The fewest coordinates that it takes for each of n points, and one more if it can."""
         k = self.subject.k
-        first = next((w for w in self._widths if self.refusal(n, k, w) is None), None)
-        if first is None or self.subject.form != "coordinates":
+        first = next((w for w in self.form.widths if self.refusal(n, k, w) is None), None)
+        if first is None or self.form.is_matrix:
             return [] if first is None else [first]
         return [w for w in (first, first + 1) if self.refusal(n, k, w) is None]
 
@@ -103,7 +81,7 @@ class Probe:
         if (error := self.refusal(n, k, width)) is None:
             return True
         if n > 1:  # one point has but one partition
-            columns = f" of {width} coordinates" if self.subject.form == "coordinates" else ""
+            columns = "" if self.form.is_matrix else f" of {width} coordinates"
             self.left_out[f"{n} points{columns}{f' with k={k}' if k else ''}"] = error
         return False
 
@@ -120,16 +98,12 @@ class Probe:
                 raise
             self.left_out.setdefault("some inputs", error)
 
-    @property
-    def _widths(self) -> tuple[int, ...]:
-        return _WIDTHS if self.subject.form == "coordinates" else (1,)
-
     def _refusal(self, n: int, k: int | None, width: int) -> Exception | None:
-        form, errors = self.subject.form, list[Exception]()
+        errors: list[Exception] = []
         steps = np.arange(n, dtype=float)
         for positions in (steps * (steps + 1) / 2, steps / 8, steps * 64):
-            x = from_line(positions, form, width) if n > 1 else np.zeros((1, width))
-            if form == "coordinates":
+            x = self.form.from_line(positions, width) if n > 1 else np.zeros((1, width))
+            if width > 1:
                 x[:, 1:] = np.outer(steps**2, range(2, width + 1)) % 7
             try:
                 self.subject(x, k)
@@ -154,7 +128,7 @@ class Probe:
                     clusters = self._on_line(groups * 2.0**exponent)
                 except BadInput:  # past the size that a built-in takes
                     return first
-                if clusters and not is_trivial(clusters):
+                if clusters and not self.subject.kind.is_trivial(clusters):
                     if sum(len(cluster) > 1 for cluster in clusters) > 1:
                         return Work(n, exponent)
                     first = first or Work(n, exponent)
@@ -164,8 +138,8 @@ class Probe:
 
     def _on_line(self, positions: Array) -> Partition | None:
         width = (self.widths(len(positions)) or [1])[0]
-        line = from_line(positions, self.subject.form, width)
-        return answer(self.subject, line, self.subject.k).clusters
+        line = self.form.from_line(positions, width)
+        return try_call(self.subject, line, self.subject.k).clusters
 
     def _units(self, n: int) -> list[float]:
         """Spacings of n points in a row just short of which the output changes, or else 1."""
@@ -180,7 +154,12 @@ class Probe:
             return [(s, a) for (s, a), (_, b) in pairwise(outputs) if a != b and a and b]
 
         found = edges(0)
-        if not found and (plain := output(1.0)) and is_trivial(plain) and self.work:
+        if (
+            not found
+            and (plain := output(1.0))
+            and self.subject.kind.is_trivial(plain)
+            and self.work
+        ):
             found = edges(self.work.exponent)
         nearest = sorted(found, key=lambda edge: abs(np.log2(edge[0])))[:2]
         return [

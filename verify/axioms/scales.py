@@ -11,8 +11,9 @@ from typing import NamedTuple
 import numpy as np
 
 from clusterproof.algorithms import Impossible, Partition
-from clusterproof.verify.axioms.domains import Array, distances_of
-from clusterproof.verify.axioms.subject import Misbehaved, Subject
+from clusterproof.verify.axioms.domains import Array
+from clusterproof.verify.axioms.failures import Misbehaved
+from clusterproof.verify.axioms.subject import Subject
 
 OCTAVES = 60
 """Factors go up to 2 to this power, about 10¹⁸, and down to its inverse."""
@@ -25,7 +26,7 @@ _SAMPLES = 48
 _TINY, _ROUNDED_GAP, _ROUNDED_VALUE = 2.0**-30, 2.0**-44, 2.0**-51
 
 
-class Answer(NamedTuple):
+class CallResult(NamedTuple):
     """A call's clusters or its error, and whether it overflowed or underflowed."""
 
     clusters: Partition | None
@@ -41,16 +42,16 @@ class Extent(NamedTuple):
     error: Exception | None = None
 
 
-def answer(subject: Subject, x: Array, k: int | None) -> Answer:
+def try_call(subject: Subject, x: Array, k: int | None) -> CallResult:
     flags: list[str] = []
     with np.errstate(over="call", under="call", call=lambda kind, _: flags.append(kind)):
         try:
-            return Answer(subject(x, k), None, bool(flags))
+            return CallResult(subject(x, k), None, bool(flags))
         except (Misbehaved, Impossible) as error:
             overflowed = isinstance(error.__context__, OverflowError)
-            return Answer(None, error, bool(flags) or overflowed)
+            return CallResult(None, error, bool(flags) or overflowed)
         except MemoryError:  # as when it lays a grid of fixed width over a huge range
-            return Answer(None, None, True)
+            return CallResult(None, None, True)
 
 
 class Rescaling:
@@ -74,9 +75,9 @@ class Rescaling:
             same = sign * octaves
         return Extent(same, lost_to_floats=far < abs(goal))
 
-    def _at(self, exponent: int, factor: float = 1) -> Answer:
+    def _at(self, exponent: int, factor: float = 1) -> CallResult:
         x = self._subject.rounded(self._x * factor) * 2.0**exponent
-        return answer(self._subject, x, self._k)
+        return try_call(self._subject, x, self._k)
 
     def _changes(self, exponent: int, factor: float = 1) -> bool:
         return self._at(exponent, factor).clusters != self._home.clusters
@@ -96,12 +97,12 @@ class Rescaling:
         extreme = np.abs(values).max() if sign > 0 else np.diff(values).min()
         return max(0, floor(limit - sign * log2(extreme)))
 
-    def _is_lost_to_floats(self, edge: int, there: Answer) -> bool:
+    def _is_lost_to_floats(self, edge: int, there: CallResult) -> bool:
         if there.out_of_range and not self._home.out_of_range:
             return True
         if edge < 0:
             # Beside a constant near 1, only what is this small can be rounded away.
-            d = distances_of(self._x) if self._subject.form == "coordinates" else self._x
+            d = self._subject.form.pairwise(self._x)
             values = np.unique(np.append(d, 0)) * 2.0**edge
             coarseness = np.finfo(self._subject.dtype).eps / np.finfo(float).eps
             if values[-1] > _TINY * coarseness or np.diff(values).min() > _ROUNDED_GAP * coarseness:

@@ -2,23 +2,22 @@
 
 from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import suppress
-from itertools import combinations, cycle, islice, product, takewhile
+from itertools import cycle, islice, product, takewhile
 
 import numpy as np
 
 from clusterproof.algorithms import Axiom, Impossible
 from clusterproof.algorithms.axioms.moves import Move
 from clusterproof.algorithms.partitions import labels_of
-from clusterproof.verify.axioms.domains import EXACT_UP_TO, Array, coincide
-from clusterproof.verify.axioms.subject import Misbehaved, Subject
-from clusterproof.verify.axioms.trials import Outcome, Trial, judge, rows_of
-from clusterproof.verify.axioms.witnesses import (
-    factor_of,
-    is_doubtful,
-    is_rounding,
-    moved_rows,
-    needs_ties,
-)
+from clusterproof.verify.axioms.domains import EXACT_UP_TO, Array
+from clusterproof.verify.axioms.failures import Misbehaved
+from clusterproof.verify.axioms.false_alarms import is_doubtful, is_rounding
+from clusterproof.verify.axioms.forms.form import Place
+from clusterproof.verify.axioms.judging import judge
+from clusterproof.verify.axioms.subject import Subject
+from clusterproof.verify.axioms.ties import needs_ties
+from clusterproof.verify.axioms.trials import Response, Trial
+from clusterproof.verify.axioms.witnesses import moved_rows
 
 _MOST_WORK, _WORK_OF_A_CALL = 40_000_000, 20_000
 """A try costs the square of its size, and this much more. So effort does not hang on a clock."""
@@ -36,10 +35,10 @@ _TOPS = (*range(2, 13), 14, 16, 20, 24, 32, 48, 64, 100, 250, 1000)
 class Shrinker:
     """Each step is judged on the real function, and none brings in a tie."""
 
-    def __init__(self, subject: Subject, axiom: Axiom, outcome: Outcome) -> None:
-        self.subject, self.axiom, self.best = subject, axiom, outcome
-        self.tied = needs_ties(subject, outcome)
-        self.rows = list(range(len(outcome.trial.before)))
+    def __init__(self, subject: Subject, axiom: Axiom, response: Response) -> None:
+        self.subject, self.axiom, self.best = subject, axiom, response
+        self.tied = needs_ties(subject, response)
+        self.rows = list(range(len(response.trial.before)))
         """Which of the first input's rows remain."""
         self._work = 0
         self._wanted: Collection[int] = ()
@@ -51,13 +50,13 @@ class Shrinker:
         """
         count, self._wanted, self._work = len(self.rows), wanted, 0
         if count > EXACT_UP_TO:
-            orders = [self._near_to_far(x) for x in moved_rows(self.best, self.axiom)[:8]]
+            orders = [self._near_to_far(x) for x in moved_rows(self.best)[:8]]
             sizes = takewhile(lambda size: 2 * size < count, (2**j for j in range(2, count)))
             any(self._keep(set(order[:size])) for size in sizes for order in orders)
         size = len(self.rows) // 2
         while size and self._work < _MOST_WORK:
             count = len(self.rows)
-            order = self._near_to_far(next(iter(moved_rows(self.best, self.axiom)), 0))[::-1]
+            order = self._near_to_far(next(iter(moved_rows(self.best)), 0))[::-1]
             for start in range(0, count, size):
                 self._keep(set(self.rows) - set(order[start : start + size]))
             if size > 1 or len(self.rows) == count:
@@ -69,7 +68,7 @@ class Shrinker:
         for trial in islice(self._jittered(first.trial), _JITTERS):
             if not self.tied:
                 return
-            if not coincide(trial.before, self.subject.form) and self._adopt(trial) and self.tied:
+            if not self.subject.form.coincide(trial.before) and self._adopt(trial) and self.tied:
                 self.best = first
 
     def simplify_values(self) -> None:
@@ -79,7 +78,7 @@ class Shrinker:
             steps.pop()
         self.best = steps[-1]
 
-    def _simplifications(self) -> Iterator[Outcome]:
+    def _simplifications(self) -> Iterator[Response]:
         self._work, tried = 0, set()
         # Many points have so many simpler variants that most of the work would buy little.
         most = _MOST_WORK if len(self.rows) <= _FEW_POINTS else _MOST_WORK // 4
@@ -91,7 +90,7 @@ class Shrinker:
                 key = trial.before.tobytes(), trial.after.tobytes()
                 if key not in tried and _weight(trial) < weight:
                     tried.add(key)
-                    distinct = not coincide(trial.before, self.subject.form)
+                    distinct = not self.subject.form.coincide(trial.before)
                     if distinct and self._adopt(trial, quick=True):
                         yield self.best
                         break
@@ -103,16 +102,16 @@ class Shrinker:
         if self._work > _MOST_WORK or len(trial.after) < 2 or not trial.after.size:
             return False
         try:
-            outcome = judge(self.subject, self.axiom, trial)
+            response = judge(self.subject, self.axiom, trial)
         except (Misbehaved, Impossible):
             return False  # as when too few points are left
-        if outcome is None or not outcome.broken or is_rounding(self.subject, outcome):
+        if response is None or not response.broken or is_rounding(self.subject, response):
             return False
-        if is_doubtful(self.subject, self.axiom, outcome):
+        if is_doubtful(self.subject, self.axiom, response):
             return False
-        if (tied := needs_ties(self.subject, outcome, quick)) and not self.tied:
+        if (tied := needs_ties(self.subject, response, quick)) and not self.tied:
             return False
-        self.best, self.tied = outcome, tied
+        self.best, self.tied = response, tied
         return True
 
     def _keep(self, rows: set[int]) -> bool:
@@ -130,26 +129,26 @@ class Shrinker:
     def _mended(self, trial: Trial) -> Iterator[Trial]:
         """Fewer rows may cluster otherwise, so undo the changes that now go the wrong way."""
         x, y, form = trial.before, trial.after, self.subject.form
-        if form == "coordinates" or self.axiom.allows is None or x.shape != y.shape:
+        if not form.is_matrix or self.axiom.allows is None or x.shape != y.shape:
             return
         with suppress(Misbehaved, Impossible):
             labels = labels_of(self.subject(x, self.subject.k))
-            falls = np.equal.outer(labels, labels) == (form == "distances")
+            falls = np.equal.outer(labels, labels) != form.larger_is_closer
             mended = np.where(falls, np.minimum(x, y), np.maximum(x, y))
-            if factor_of(trial) is None and not np.array_equal(mended, y):
+            if trial.factor is None and not np.array_equal(mended, y):
                 yield Trial(x, mended, trial.move)
 
     def _jittered(self, trial: Trial) -> Iterator[Trial]:
         """The trial with its values shaken, after a stretch that takes them off a threshold."""
         x, y, points, form = trial.before, trial.after, trial.move.points, self.subject.form
-        generator, factor = np.random.default_rng(0), factor_of(trial)
+        generator, factor = np.random.default_rng(0), trial.factor
         gap = np.diff(np.unique(np.append(x, 0))).min(initial=np.inf)
         step = 2.0 ** np.floor(np.log2(gap)) if x.any() else 0
         for size, stretch in cycle(product((2**-8, 2**-6, 2**-4), (1, 15 / 16, 17 / 16, 63 / 64))):
             noise = generator.integers(-7, 8, x.shape) * size * step
-            if form != "coordinates":
-                noise = np.triu(noise, 1) + np.triu(noise, 1).T
-            before, moved = x * stretch + noise, rows_of(noise, points, form)
+            if form.is_matrix:
+                noise = form.completed(np.triu(noise, 1))
+            before, moved = x * stretch + noise, form.rows(noise, points)
             if factor is not None:
                 yield Trial(before, before * factor, trial.move)
             else:
@@ -158,13 +157,11 @@ class Shrinker:
 
     def _near_to_far(self, centre: int) -> list[int]:
         trial, form = self.best.trial, self.subject.form
-        x = trial.before
-        if form == "coordinates":
-            gaps = np.hypot.reduce(x - x[centre], axis=1, initial=0)
-        else:
-            both = [x[centre], trial.after[centre] if x.shape == trial.after.shape else x[centre]]
-            both = both if self.axiom.allows and factor_of(trial) is None else both[:1]
-            gaps = np.min(both, axis=0) if form == "distances" else -np.max(both, axis=0)
+        sides = [trial.before]
+        reshaped = self.axiom.allows and trial.factor is None
+        if reshaped and form.is_matrix and trial.before.shape == trial.after.shape:
+            sides.append(trial.after)
+        gaps = np.min([form.remoteness(x, centre) for x in sides], axis=0)
         gaps[centre] = -np.inf
         return [self.rows[i] for i in np.argsort(gaps, kind="stable")]
 
@@ -173,15 +170,15 @@ class Shrinker:
         numbers = {x: i for i, x in enumerate(kept)}
         rows = [i for i, x in enumerate(trial.move.points) if x in numbers]
         move = Move(tuple(numbers[trial.move.points[i]] for i in rows), trial.move.k)
-        return Trial(rows_of(trial.before, kept, form), rows_of(trial.after, rows, form), move)
+        return Trial(form.rows(trial.before, kept), form.rows(trial.after, rows), move)
 
     def _simpler(self) -> Iterator[Trial]:
         trial, form = self.best.trial, self.subject.form
         x, y, move = trial.before, trial.after, trial.move
         if self.axiom.allows is None:
             for (a,) in self._variants(x):
-                yield Trial(a, rows_of(a, move.points, form), move)
-        elif (factor := factor_of(trial)) is not None:
+                yield Trial(a, form.rows(a, move.points), move)
+        elif (factor := trial.factor) is not None:
             for f, j in product((2, 4), range(-12, 13)):
                 yield Trial(x * 2.0**j, x * 2.0**j * f, move)
             for (a,), f in product(
@@ -193,7 +190,7 @@ class Shrinker:
                 yield Trial(a, y, move)
             if x.shape == y.shape:
                 yield from (Trial(a, b, move) for a, b in self._variants(x, y))
-                for place in self._places(x):
+                for place in form.places(x):
                     yield Trial(x, self._set(y, place, x[place]), move)
             else:
                 yield from (Trial(a, b, move) for a, b in self._variants(x, y, stepwise=False))
@@ -202,10 +199,7 @@ class Shrinker:
 
     def _variants(self, *arrays: Array, stepwise: bool = True) -> Iterator[Sequence[Array]]:
         """The arrays, all simplified in one way."""
-        if self.subject.form == "coordinates":
-            yield [x - x.min(axis=0) for x in arrays]
-            for column in range(min(x.shape[1] for x in arrays)):
-                yield [np.delete(x, column, axis=1) for x in arrays]
+        yield from self.subject.form.simplifications(arrays)
         values = np.unique(np.concatenate([[0], *(x.ravel() for x in arrays)]))
         for offset in (0, 2, 4, 8, 16, 32):  # the ranks, raised so that they may be Euclidean
             yield [np.searchsorted(values, x) + offset * (x > 0.0) + 0.0 for x in arrays]
@@ -213,33 +207,20 @@ class Shrinker:
             scales = [most / top for most in _TOPS]
             if top > _TOPS[-1]:  # a thin region needs many digits, so make one value round
                 scales += [10**j / v for j in range(10) for v in values[values > 0][:12]]
-            yield from ([self._rounded(x, scale) for x in arrays] for scale in scales)
+            yield from ([self.subject.form.whole(x * scale) for x in arrays] for scale in scales)
             yield from ([np.round(x * 2**j) / 2**j + 0 for x in arrays] for j in range(0, 32, 2))
         if stepwise:
             small = top <= _TOPS[-1]  # else steps of 1 would take for ever
             for level in values[:0:-1] if small else ():  # close the gap below one value
                 yield [np.where(x >= level, x - 1, x) for x in arrays]
-            for place in self._places(arrays[0]):
+            for place in self.subject.form.places(arrays[0]):
                 for lower in _LOWERINGS if small else _LOWERINGS[:-1]:
                     yield [self._set(x, place, lower(x[place])) for x in arrays]
 
-    def _rounded(self, x: Array, scale: float) -> Array:
-        rounded = np.round(x * scale) + 0  # adding 0 turns -0 into 0
-        return rounded if self.subject.form == "coordinates" else np.maximum(rounded, x > 0)
-
-    def _places(self, x: Array) -> Iterator[tuple[int, ...]]:
-        return (
-            np.ndindex(x.shape)
-            if self.subject.form == "coordinates"
-            else combinations(range(len(x)), 2)
-        )
-
-    def _set(self, x: Array, place: tuple[int, ...], value: float) -> Array:
+    def _set(self, x: Array, place: Place, value: float) -> Array:
         x = x.copy()
         x[place] = value
-        if self.subject.form != "coordinates":
-            x[place[::-1]] = value
-        return x
+        return self.subject.form.completed(x)
 
 
 def _weight(trial: Trial) -> tuple[float, ...]:

@@ -11,30 +11,21 @@ import numpy as np
 
 from clusterproof.algorithms import Partition
 from clusterproof.algorithms.errors import BadInput, Impossible, whole
-from clusterproof.algorithms.functions.objectives import ON_SIMILARITIES
 from clusterproof.reports.records.violation import Domain, Form, FunctionRecord, Precision
 from clusterproof.verify.axioms.domains import Array, stored
-from clusterproof.verify.axioms.estimators import Estimator, is_estimator
+from clusterproof.verify.axioms.failures import Malformed, Misbehaved, Refused
+from clusterproof.verify.axioms.forms import FORMS
+from clusterproof.verify.axioms.forms.form import InputForm
 from clusterproof.verify.axioms.guarding import recorded
-from clusterproof.verify.axioms.outputs import NOISE, NotAClustering, partition_of
-from clusterproof.verify.axioms.signatures import K_NAMES, defaults, function_settings
+from clusterproof.verify.axioms.kinds.flat.estimators import is_estimator
+from clusterproof.verify.axioms.kinds.flat.outputs import NOISE
+from clusterproof.verify.axioms.kinds.kind import Kind, Unreadable
+from clusterproof.verify.axioms.kinds.signatures import defaults
 from clusterproof.verify.axioms.threads import one_thread
 from clusterproof.verify.core.budget import tick
-from clusterproof.verify.core.catalog import FUNCTIONS
+from clusterproof.verify.core.catalog import FUNCTIONS, KINDS
 from clusterproof.verify.inputs.code import FAULTS, describe, user_line
 from clusterproof.verify.inputs.parameters import plain
-
-
-class Misbehaved(Exception):
-    """The function raised, or returned no clustering. The message names the cause and the input."""
-
-
-class Refused(Misbehaved):
-    """The function raised ValueError, which is how code says that it does not take an input."""
-
-
-class Malformed(Misbehaved):
-    """The function returned something that is no clustering."""
 
 
 class Subject:
@@ -48,11 +39,11 @@ class Subject:
         domain: Domain = "any",
         name: str | None = None,
         dtype: Precision = "float64",
+        kind: str = "flat",
     ) -> None:
         self.name, self.domain = name or FUNCTIONS.name(function), domain
         self._target = FUNCTIONS.resolve(function)
         self.built_in = FUNCTIONS.name(self._target) in FUNCTIONS.homes
-        self.is_estimator = is_estimator(self._target)
         self.dtype: Precision = "float64" if self.built_in else dtype  # built-ins are exact
         self.parameters = dict(parameters)
         self._options = {
@@ -63,17 +54,14 @@ class Subject:
         self.labels: set[Hashable] = set()
         """Every label that it has returned."""
         self._has_noise = True
-        self._estimator: Estimator | None = None
-        if self.is_estimator:
-            self._estimator = Estimator(self._target, self.name, self._options)
-            settings, self._k_name = self._estimator.settings, self._estimator.k_name
-        else:
-            settings = function_settings(self._target, self.name, self._options)
-            ks = [key for key in settings if key in K_NAMES and settings[key] is not None]
-            self._k_name = ks[-1] if ks else None
+        self._kind_name = kind
+        self.kind: Kind = KINDS.resolve(kind)
+        self._caller = self.kind.caller(self._target, self.name, self._options)
+        self.is_estimator = self._caller.is_estimator
+        settings, k_name = self._caller.settings, self._caller.k_name
         if name is None and not isinstance(function, str) and not hasattr(function, "__qualname__"):
             self._name_instance(settings)
-        self.k = whole(self._k_name, settings[self._k_name]) if self._k_name else None
+        self.k = whole(k_name, settings[k_name]) if k_name else None
         self.unseeded = [
             key for key, value in settings.items() if _stem(key) == "random_state" and value is None
         ]
@@ -89,16 +77,20 @@ class Subject:
         return FunctionRecord(
             name=name,
             parameters=plain(parameters),
-            takes=self.form,
+            takes=self.form.name,
             domain=self.domain,
             dtype=self.dtype,
         )
 
     @property
+    def gives_noise(self) -> bool:
+        return NOISE in self.labels
+
+    @property
     def noise_is_doubtful(self) -> bool:
         """Whether -1 may name a cluster, as in ±1. Beside noise, clusters start at 0."""
         labels = self.labels
-        return not self.is_estimator and NOISE in labels and len(labels) > 1 and 0 not in labels
+        return not self.is_estimator and self.gives_noise and len(labels) > 1 and 0 not in labels
 
     def without_noise(self) -> "Subject":
         """The same function, with -1 read as a label like any other."""
@@ -110,7 +102,8 @@ class Subject:
         """The same function with each open `random_state` fixed."""
         seeds = dict.fromkeys(self.unseeded, seed % 2**32)
         parameters = self.parameters | seeds
-        return Subject(self._target, parameters, self.form, self.domain, self.name, self.dtype)
+        inputs = self.form.name, self.domain
+        return Subject(self._target, parameters, *inputs, self.name, self.dtype, self._kind_name)
 
     def rounded(self, x: Array) -> Array:
         """The values that the function would get for these."""
@@ -134,8 +127,8 @@ class Subject:
         try:
             with one_thread(), warnings.catch_warnings(record=True) as caught:
                 warnings.simplefilter("always")
-                clusters = partition_of(self.raw(given, k), len(x), identity, self.labels)
-        except NotAClustering as error:
+                clusters = self.kind.read(self.raw(given, k), len(x), identity, self.labels)
+        except Unreadable as error:
             raise Malformed(f"{self.name} returned {error}, on {self._told(x)}") from None
         except MemoryError:
             raise
@@ -153,10 +146,8 @@ class Subject:
 
     def raw(self, x: Array, k: int | None) -> Any:
         """Whatever the function returns."""
-        options = self._options | ({self._k_name: k} if self._k_name else {})
-        if self._estimator is None:
-            return self._target(x, **options)
-        return self._estimator.labels(x, options)
+        k_name = self._caller.k_name
+        return self._caller.call(x, self._options | ({k_name: k} if k_name else {}))
 
     def _name_instance(self, settings: Mapping[str, Any]) -> None:
         """Name a live estimator by its class and settings, if those are enough to rebuild it."""
@@ -168,24 +159,20 @@ class Subject:
         else:
             self.name = f"<{type(self._target).__name__}>"
 
-    def _form(self, asked: Form | None) -> Form:
-        """What the function takes. Coordinates can stand for the distances that one must have."""
-        fixed: Form
-        if self.built_in:
-            measure, fixed = "", "similarities" if self._target in ON_SIMILARITIES else "distances"
-        elif self._estimator is not None and (found := self._estimator.measure):
-            measure, fixed = found
-        else:
-            return asked or ("coordinates" if self.is_estimator else "distances")
-        if asked in (None, fixed) or (asked, fixed) == ("coordinates", "distances"):
-            return fixed
-        hint = f"; set {measure}=precomputed" if fixed == "coordinates" else ""
-        raise BadInput(f"{self.name} takes {fixed}, not {asked}{hint}")
+    def _form(self, asked: Form | None) -> InputForm:
+        """What the function takes. The user may name a form from which that is made."""
+        if (fixed := self._caller.fixed_form) is None:
+            return FORMS[asked or ("coordinates" if self.is_estimator else "distances")]
+        form = FORMS[fixed.form]
+        if asked in (None, form.name, *form.made_from):
+            return form
+        hint = "" if form.is_matrix else f"; set {fixed.parameter}=precomputed"
+        raise BadInput(f"{self.name} takes {form.name}, not {asked}{hint}")
 
     def _told(self, x: Array) -> str:
         if len(x) > 8:
             return f"an input of {len(x):,} points"
-        return f"the {self.form} {stored(np.asarray(x, float))}"
+        return f"the {self.form.name} {stored(np.asarray(x, float))}"
 
 
 def _stem(name: str) -> str:

@@ -9,7 +9,8 @@ from clusterproof.algorithms.functions.objectives import Cost, costs, into
 from clusterproof.reports.records import Result, Verdict
 from clusterproof.reports.records.violation import Violation
 from clusterproof.verify.axioms.cell import AxiomsCell
-from clusterproof.verify.axioms.deciding import Search
+from clusterproof.verify.axioms.deciding import consult
+from clusterproof.verify.axioms.tallies.changes import ChangeTally
 from clusterproof.verify.core.catalog import AXIOMS
 from clusterproof.verify.questions.axioms import check_axioms
 from clusterproof.verify.questions.sweep import combined
@@ -46,8 +47,11 @@ def profile(function: str, axioms: Iterable[str], sizes: range, **options: Any) 
 
 def counterexample(function: str, axiom: str, n: int, **parameters: Any) -> Result:
     """A refutation on exactly n points. One on fewer says nothing of this size."""
-    question = AxiomsCell(function, parameters, points=n)
-    return Search(question, AXIOMS.resolve(axiom), axiom).counterexample_on(n)
+    tally = ChangeTally(AxiomsCell(function, parameters, points=n), AXIOMS.resolve(axiom), axiom)
+    tally.keeps_size = True
+    if (result := consult(tally, [n])).verdict == "refuted":
+        return result
+    return replace(tally.placeholder, reason=f"no counterexample on {n} points was found")
 
 
 def with_unique_optima(result: Result, cost: Cost) -> Result:

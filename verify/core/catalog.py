@@ -126,6 +126,8 @@ AXIOMS = Catalog(
     },
 )
 
+KINDS = Catalog("kind of subject", {"flat": "verify.axioms.kinds.flat:FLAT"})
+
 CATALOGS = {
     "learners": LEARNERS,
     "classes": CLASSES,

@@ -81,7 +81,9 @@ WORST_CASE_ORACLES = Oracles(
 
 AXIOM_ORACLES = Oracles(
     {
-        "sampling": Oracle("axioms.engines.sampling", exact=False, automatic=True),
+        "sampling": Oracle(
+            "axioms.engines.sampling", exact=False, automatic=True, options={"examples", "data"}
+        ),
         "symbolic": Oracle("axioms.engines.symbolic", exact=True, automatic=True),
     }
 )

@@ -7,32 +7,19 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from msgspec.structs import replace
-
-from clusterproof.algorithms import Axiom, BadInput
-from clusterproof.algorithms.axioms.shape import Richness
-from clusterproof.algorithms.axioms.standard import determinism
+from clusterproof.algorithms import BadInput
 from clusterproof.reports.records import Result, Results
 from clusterproof.reports.records.violation import Domain, Form, Violation
-from clusterproof.verify.axioms.cell import AxiomsCell, axiom_of, reference
+from clusterproof.verify.axioms.cell import AxiomsCell
 from clusterproof.verify.axioms.data import read_data
-from clusterproof.verify.axioms.deciding import Search
-from clusterproof.verify.axioms.engines.symbolic.space import Escape
-from clusterproof.verify.axioms.outputs import NOISE
-from clusterproof.verify.axioms.probing import Probe, is_crash
-from clusterproof.verify.axioms.richness import decide_richness
-from clusterproof.verify.axioms.subject import Misbehaved
+from clusterproof.verify.axioms.deciding import decided
+from clusterproof.verify.axioms.failures import Misbehaved
+from clusterproof.verify.axioms.properties import applicable, axiom_of, reference
 from clusterproof.verify.core.budget import DEFAULT_MEMORY, EXAMPLES, Limits, was_interrupted
 from clusterproof.verify.core.catalog import FUNCTIONS
 from clusterproof.verify.inputs.parameters import cells
 from clusterproof.verify.running.execution import Runner
 from clusterproof.verify.running.jobs import Job, Unsound, gather
-
-_MOST_NOTES = 2
-_DOUBTFUL = (
-    "the function returns the label -1 but never 0, so -1 could be noise or a cluster; "
-    "number its clusters from 0"
-)
 
 
 def check_axioms(
@@ -86,8 +73,8 @@ def answer(
     """Find which axioms apply to each cell with `loader`, and then check them with `runner`."""
     questions = [_with_cell(question, cell) for cell in cells(question.parameters)]
     plans = loader.outcomes([Job(partial(plan, cell, only), _loading(cell)) for cell in questions])
-    own = [axiom_of(axiom) for axiom in only or () if not isinstance(axiom, str)]
-    if len(live := {reference(axiom): axiom for axiom in own}) < len(set(own)):
+    own = [axiom_of(axiom, question.kind) for axiom in only or () if not isinstance(axiom, str)]
+    if len(live := {reference(axiom, question.kind): axiom for axiom in own}) < len(set(own)):
         raise BadInput("two of the axioms have the same name")
     jobs = [
         Job(partial(decide, cell, live.get(loaded_by, loaded_by)), cell.placeholder(name))
@@ -102,7 +89,7 @@ def answer(
 
 def plan(question: AxiomsCell, only: Sequence[Any] | None) -> dict[str, str]:
     """Load the function and try it. This gives the name of each axiom, by what loads it."""
-    axioms = question.axioms(only)
+    axioms = applicable(question, only)
     with question.guarded():
         if question.rows is None:
             question.probe.sizes(question.points or question.probe.least)
@@ -111,7 +98,9 @@ def plan(question: AxiomsCell, only: Sequence[Any] | None) -> dict[str, str]:
                 question.probe.subject(question.rows.values, question.probe.subject.k)
             except Misbehaved as error:
                 raise BadInput(str(error)) from None
-    return {reference(axiom): axiom_of(axiom).name for axiom in axioms}
+    return {
+        reference(axiom, question.kind): axiom_of(axiom, question.kind).name for axiom in axioms
+    }
 
 
 def _with_cell(question: AxiomsCell, cell: dict[str, Any]) -> AxiomsCell:
@@ -128,60 +117,13 @@ def _loading(question: AxiomsCell) -> Result:
 
 def decide(question: AxiomsCell, thing: Any) -> Result:
     """Check one axiom. For a function that is not pure, only a counterexample is an answer."""
-    question, axiom = question.resumed(), axiom_of(thing)
+    question, axiom = question.resumed(), axiom_of(thing, question.kind)
     # With its seeds left open, an estimator is another function than the other axioms get.
-    if unseeded := axiom is determinism and question.as_given.unseeded:
+    if unseeded := axiom.reruns and question.as_given.unseeded:
         question = with_fields(question)
     with question.guarded():
-        result = _searched(question, axiom, reference(thing))
+        result = decided(question, axiom, reference(thing, question.kind))
     if question.breaches and not isinstance(result.witness, Violation):
         advice = f", or set {question.as_given.unseeded[0]}" if unseeded else ""
         raise Unsound(f"{question.breaches[0]}{advice}")
     return result
-
-
-def _searched(question: AxiomsCell, axiom: Axiom | Richness, name: str) -> Result:
-    """A function that fails on some input leaves the axiom `unknown`."""
-    probe = question.probe
-    probe.left_out.clear()
-    try:
-        if isinstance(axiom, Richness):
-            result = decide_richness(question, axiom, name)
-        else:
-            search = Search(question, axiom, name)
-            probe = search.probe
-            result = search.on_data(question.rows) if question.rows else search.on_all_inputs()
-    except Misbehaved as error:
-        result = replace(question.placeholder(axiom.name), reason=f"the function {error}")
-    except Escape as escape:
-        reason = f"symbols cannot decide it, as {escape}"
-        result = replace(question.placeholder(axiom.name), oracle="symbolic", reason=reason)
-    notes = [f"The function warned: {' '.join(w.split())}" for w in probe.subject.warned]
-    if probe.subject is not question.as_given and question.as_given.unseeded:
-        notes.append(f"Each random_state that was None is set to {question.seed}.")
-    if NOISE in probe.subject.labels:
-        notes.append("The label -1 is read as noise, so each such point is a cluster of its own.")
-    result = replace(result, notes=[*result.notes, *notes])
-    if isinstance(result.witness, Violation):
-        return result
-    if probe.subject.noise_is_doubtful and axiom is not determinism:
-        return replace(question.placeholder(axiom.name), reason=_DOUBTFUL, notes=notes)
-    return _without_left_out(result, probe)
-
-
-def _without_left_out(result: Result, probe: Probe) -> Result:
-    """A call that the function refuses narrows the scope. One that crashes leaves no verdict."""
-    if not probe.left_out:
-        return result
-    notes = [f"Left out: {call}, as {error}." for call, error in probe.left_out.items()]
-    if len(notes) > _MOST_NOTES:
-        notes[_MOST_NOTES:] = [f"Also left out: {'; '.join(list(probe.left_out)[_MOST_NOTES:])}."]
-    if result.oracle != "none":
-        scope = f"{result.scope.removesuffix('.')}, apart from the calls that are left out."
-        result = replace(result, scope=scope)
-    for call, error in probe.left_out.items():
-        if is_crash(error):
-            reason = f"the axiom needs a call on {call}, but {error}"
-            result = replace(result, verdict="unknown", reason=reason, trusted=[])
-            break
-    return replace(result, notes=[*result.notes, *notes])

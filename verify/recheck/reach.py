@@ -2,36 +2,32 @@
 
 from collections.abc import Iterator
 
-from clusterproof.algorithms.axioms.shape import Richness
+from clusterproof.algorithms.axioms.shape import MOST_RICH, Richness
 from clusterproof.algorithms.partitions import canonical
 from clusterproof.reports import wording
 from clusterproof.reports.records import Result
 from clusterproof.reports.records.violation import Reach
-from clusterproof.verify.axioms.domains import coincide, in_domain
-from clusterproof.verify.axioms.subject import Misbehaved
-from clusterproof.verify.axioms.trials import MOST_RICH
 from clusterproof.verify.recheck.findings import Code, Finding
-from clusterproof.verify.recheck.kernel import Wrong
-from clusterproof.verify.recheck.violation import stored_axiom, stored_input, stored_subject
+from clusterproof.verify.recheck.kernel import Wrong, axioms
+from clusterproof.verify.recheck.violation import (
+    function_of,
+    stored_axiom,
+    stored_input,
+    stored_subject,
+)
 
 
 def recheck(result: Result, reach: Reach, code: Code) -> Iterator[Finding]:
-    axiom = stored_axiom(result, reach.axiom, Richness, code)
+    axiom = stored_axiom(result, reach.axiom, Richness.evidence, code)
     subject = stored_subject(result, reach.function, code)
     if not 2 <= reach.n <= MOST_RICH:
         raise Wrong(f"richness is checked on 2 to {MOST_RICH} points, not {reach.n}")
-    required, reached = set(axiom.required(reach.n, subject.k)), set()
+    required = set(axioms.RICHNESS.get(reach.axiom, axiom.required)(reach.n, subject.k))
+    function, reached = function_of(subject), set()
     for entry in reach.reached:
-        x, clusters = stored_input(entry.input, subject.form), canonical(entry.clusters)
-        if coincide(x, subject.form) and subject.domain != "nonnegative":
-            raise Wrong("two points of a stored input coincide")
-        if subject.form != "coordinates" and not in_domain(x, subject.domain):
-            raise Wrong(f"a stored input is not {subject.domain}")
-        try:
-            if clusters not in required or subject(x, subject.k) != clusters:
-                raise Wrong(f"the stored input does not give {wording.clustering(clusters)}")
-        except Misbehaved as error:
-            raise Wrong(str(error)) from None
+        if (clusters := canonical(entry.clusters)) not in required:
+            raise Wrong(f"{axiom.name} does not ask for {wording.clustering(clusters)}")
+        axioms.require_reached(function, stored_input(entry.input), clusters)
         reached.add(clusters)
     missing = set(map(canonical, reach.missing))
     if reach.required != len(required) or not missing <= required - reached:

@@ -1,66 +1,96 @@
-"""Confirming a broken axiom, by running the function on both stored inputs."""
+"""Loading a broken axiom for the kernel, which runs the function on both stored inputs."""
 
 from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 
-from clusterproof.algorithms import Axiom, Partition
+from clusterproof.algorithms import Axiom, Change
 from clusterproof.algorithms.axioms.moves import Move
-from clusterproof.algorithms.axioms.standard import determinism
+from clusterproof.algorithms.axioms.shape import Property
 from clusterproof.algorithms.partitions import canonical
 from clusterproof.reports.records import Result
-from clusterproof.reports.records.violation import Form, FunctionRecord, Rows, Violation
-from clusterproof.verify.axioms.domains import Array, coincide, flaw
-from clusterproof.verify.axioms.subject import Misbehaved, Subject
-from clusterproof.verify.axioms.trials import Trial, replayed
-from clusterproof.verify.axioms.witnesses import factor_of, needs_ties
+from clusterproof.reports.records.violation import FunctionRecord, Violation
+from clusterproof.verify.axioms.domains import comparable
+from clusterproof.verify.axioms.failures import Misbehaved
+from clusterproof.verify.axioms.subject import Subject
+from clusterproof.verify.axioms.ties import needs_ties
+from clusterproof.verify.axioms.trials import Response, Trial, carried
 from clusterproof.verify.core.catalog import AXIOMS, FUNCTIONS, Catalog
+from clusterproof.verify.inputs.code import blamed, truth
 from clusterproof.verify.inputs.parameters import restored
 from clusterproof.verify.recheck.findings import Code, Finding, NotAllowed
-from clusterproof.verify.recheck.kernel import Wrong
+from clusterproof.verify.recheck.kernel import Wrong, axioms
+from clusterproof.verify.recheck.kernel.inputs import Rows
 
 
 def recheck(result: Result, witness: Violation, code: Code) -> Iterator[Finding]:
     if result.verdict != "refuted":
         raise Wrong(f"a counterexample does not make the verdict {result.verdict}")
-    axiom = stored_axiom(result, witness.axiom, Axiom, code)
+    axiom = stored_axiom(result, witness.axiom, Axiom.evidence, code)
     subject = stored_subject(result, witness.function, code)
-    before = stored_input(witness.input, subject.form)
-    after = before if witness.overwritten else stored_input(witness.changed_input, subject.form)
-    if len(witness.origins) != len(after) or not set(witness.origins) <= set(range(len(before))):
-        raise Wrong("the rows of the changed input are not points of the first")
     if witness.statement != axiom.summary:
         raise Wrong(f"the stored statement is not that of {axiom.name}")
-    if witness.ids is not None and len(witness.ids) != len(before):
-        raise Wrong(f"there are {len(witness.ids)} ids for {len(before)} points")
-    if (whole := witness.whole_file) and whole.rows < max(len(before), len(whole.moved)):
+    x = stored_input(witness.input)
+    y = x if witness.overwritten else stored_input(witness.changed_input)
+    if witness.ids is not None and len(witness.ids) != len(x):
+        raise Wrong(f"there are {len(witness.ids)} ids for {len(x)} points")
+    if (whole := witness.whole_file) and whole.rows < max(len(x), len(whole.moved)):
         raise Wrong("the whole file has fewer rows than are taken from it")
-    if (
-        coincide(before, subject.form)
-        and not witness.whole_file
-        and subject.domain != "nonnegative"
-    ):
-        raise Wrong("two points of the first input coincide")
-    trial = Trial(before, after, Move(tuple(witness.origins), witness.changed_k or subject.k))
-    try:
-        outcome = replayed(subject, axiom, trial)
-    except Misbehaved as error:
-        raise Wrong(str(error)) from None
-    if outcome is None:
-        raise Wrong(f"{axiom.name} does not allow this change")
-    if not outcome.broken or witness.overwritten != (outcome.left is not None):
-        raise Wrong(f"{subject.name} does not break {axiom.name} as stored")
-    if axiom is not determinism:  # what varies by chance need not vary in the same way
-        _same(outcome.clusters, canonical(witness.clusters))
-        _same(outcome.changed_clusters, canonical(witness.changed_clusters))
-        if witness.factor != factor_of(trial):
-            raise Wrong("the changed input is not the first times the stored factor")
-        if not witness.needs_ties and needs_ties(subject, outcome, quick=True):
-            raise Wrong("the counterexample needs ties, though it is stored as needing none")
-    yield Finding("confirmed", f"{subject.name} breaks {axiom.name} on {len(before)} points")
-    if witness.whole_file is not None:
+    rule, function = axioms.RULES.get(witness.axiom) or rule_of(axiom), function_of(subject)
+    move = Move(tuple(witness.origins), witness.changed_k or subject.k)
+    first, second = axioms.breach(rule, function, x, y, *move)
+    if whole is None:
+        axioms.require_distinct(function, x)
+    if witness.overwritten != (rule.reruns and second.overwrote_input):
+        raise Wrong(f"{subject.name} does not treat its input as stored")
+    if not rule.reruns:  # what varies by chance need not vary in the same way
+        trial = Trial(np.array(x), np.array(y), move)
+        _match(witness, subject, Response(trial, first.clusters, second.clusters, broken=True))
+    yield Finding("confirmed", f"{subject.name} breaks {axiom.name} on {len(x)} points")
+    if whole is not None:
         yield Finding("not certified", "what changed on the whole data file, which is not stored")
+
+
+def _match(witness: Violation, subject: Subject, found: Response) -> None:
+    """What the witness tells of the counterexample must be true as well."""
+    stored = canonical(witness.clusters), canonical(witness.changed_clusters)
+    if (found.clusters, found.changed_clusters) != stored:
+        raise Wrong("the function gives other clusters than the stored ones")
+    if witness.factor != found.trial.factor:
+        raise Wrong("the changed input is not the first times the stored factor")
+    if not witness.needs_ties and needs_ties(subject, found, quick=True):
+        raise Wrong("the counterexample needs ties, though it is stored as needing none")
+
+
+def function_of(subject: Subject) -> axioms.Function:
+    def run(rows: Rows, k: int | None) -> axioms.Output:
+        x = np.array(rows)
+        if not np.array_equal(subject.rounded(x), x):
+            raise Wrong(f"a stored input has values that {subject.dtype} cannot hold")
+        try:
+            clusters, left = subject.run(x, k)
+        except Misbehaved as error:
+            raise Wrong(str(error)) from None
+        return axioms.Output(clusters, not np.array_equal(left, x))
+
+    return axioms.Function(subject.name, run, subject.k, subject.form.name, subject.domain)
+
+
+def rule_of(axiom: Axiom) -> axioms.Rule:
+    """A user's own axiom, as the callables that the kernel takes."""
+
+    def live(c: axioms.Change) -> Change:
+        before, after = comparable(np.array(c.before)), comparable(np.array(c.after))
+        return Change(before, after, carried(c.clusters, c.points), c.points, c.similarities)
+
+    blame = f"the axiom {axiom.name}"
+    admits = blamed(blame)(
+        lambda c: axiom.moves.admits(Move(c.points, c.changed_k), c.clusters, c.k)
+    )
+    allows = blamed(blame)(lambda c: all(axiom.conditions(live(c))))
+    holds = blamed(blame)(lambda c, clusters: truth(axiom.holds(live(c), clusters), axiom.holds))
+    return axioms.Rule(admits, None if axiom.allows is None else allows, holds, axiom.reruns)
 
 
 def stored_subject(result: Result, record: FunctionRecord, code: Code) -> Subject:
@@ -73,22 +103,20 @@ def stored_subject(result: Result, record: FunctionRecord, code: Code) -> Subjec
     return Subject(function, parameters, record.takes, record.domain, record.name, record.dtype)
 
 
-def stored_axiom(result: Result, name: str, kind: type, code: Code) -> Any:
-    axiom: Any = _allowed(name, AXIOMS, code)
+def stored_axiom(result: Result, name: str, evidence: str, code: Code) -> Any:
+    axiom = _allowed(name, AXIOMS, code)
+    fits = isinstance(axiom, Property) and axiom.evidence == evidence
     # A claim has an id of its own.
-    if not isinstance(axiom, kind) or (result.claim is None and vars(axiom)["name"] != result.id):
+    if not fits or (result.claim is None and axiom.name != result.id):
         raise Wrong(f"the witness is for {name}, and does not fit the result")
     return axiom
 
 
-def stored_input(rows: Rows, form: Form) -> Array:
+def stored_input(rows: Rows) -> Rows:
     try:
-        x = np.array(rows, float)
-    except (ValueError, OverflowError):
+        return [list(map(float, row)) for row in rows]
+    except OverflowError:
         raise Wrong("a stored input is no table of floats") from None
-    if problem := flaw(x, form) or (len(x) < 2 and "it has one point"):
-        raise Wrong(f"a stored input is malformed: {problem}")
-    return x
 
 
 def _allowed(name: str, catalog: Catalog, code: Code) -> Any:
@@ -96,12 +124,7 @@ def _allowed(name: str, catalog: Catalog, code: Code) -> Any:
         return code.resolve(name, catalog)
     # A live object had no name to store, so it is the one of its kind that the user names.
     named = [code.resolve(given) for given in code.allowed if ":" in given]
-    fitting = [thing for thing in named if isinstance(thing, Axiom) == (catalog is AXIOMS)]
+    fitting = [thing for thing in named if isinstance(thing, Property) == (catalog is AXIOMS)]
     if len(fitting) != 1:
         raise NotAllowed(f"it needs the {catalog.kind} {name}; pass it as --code file.py:name")
     return fitting[0]
-
-
-def _same(found: Partition, stored: Partition) -> None:
-    if found != stored:
-        raise Wrong("the function gives other clusters than the stored ones")

@@ -24,7 +24,7 @@ def for_each_axiom(
         advice = "install clusterproof with its pytest extra"
         raise BadInput(f"for_each_axiom needs pytest; {advice}") from None
 
-    from clusterproof.verify.axioms.cell import axiom_of
+    from clusterproof.verify.axioms.properties import axiom_of
 
     if not isinstance(expected_failures, Mapping | None):
         raise BadInput("expected_failures must map each axiom to the reason that it fails")

@@ -18,8 +18,10 @@ from clusterproof.algorithms.errors import PastLimit, whole
 from clusterproof.algorithms.partitions import from_labels
 from clusterproof.algorithms.targets import Pick
 from clusterproof.verify.axioms import draws as inputs
-from clusterproof.verify.axioms.domains import Array, flaw
-from clusterproof.verify.axioms.outputs import NotAClustering, partition_of
+from clusterproof.verify.axioms.domains import Array
+from clusterproof.verify.axioms.forms import FORMS
+from clusterproof.verify.axioms.kinds.flat.outputs import partition_of
+from clusterproof.verify.axioms.kinds.kind import Unreadable
 from clusterproof.verify.game.cell import WorstCaseCell
 from clusterproof.verify.game.engines.random_runs import MOST_INSTANCES
 from clusterproof.verify.game.family import Family, families
@@ -70,11 +72,11 @@ def consistent_transformations(d: Any, clusters: Any) -> st.SearchStrategy[Array
     factors are powers of two, so nothing is rounded. The triangle inequality may be lost.
     """
     d = np.array(d, float)
-    if why := flaw(d, "distances"):
+    if why := FORMS["distances"].flaw(d):
         raise BadInput(f"d is no matrix of distances: {why}")
     try:
         partition = partition_of(clusters, len(d), lambda x: tuple(d[x]))
-    except NotAClustering as error:
+    except Unreadable as error:
         raise BadInput(f"the clusters are {error}") from None
     return inputs.consistent_transformations(d, partition)
 

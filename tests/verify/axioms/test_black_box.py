@@ -12,7 +12,7 @@ from clusterproof.algorithms.axioms.standard import consistency
 from clusterproof.algorithms.partitions import canonical, from_labels
 from clusterproof.verify import check_axioms
 from clusterproof.verify.axioms.cell import AxiomsCell
-from clusterproof.verify.axioms.sampling import Sampler
+from clusterproof.verify.axioms.engines.sampling.sampler import Sampler
 from tests.verify.axioms import clusterers
 from tests.verify.axioms.test_symbolic import one
 
@@ -139,9 +139,9 @@ def test_theorem_3_1_refutes_what_sampling_misses(monkeypatch):
     def relative(d):
         return [0, 0 if float(d[0][1]) <= d.max() / 2 else 1, *range(2, len(d))]
 
-    sampler = AxiomsCell(relative, points=3).sampler(AxiomsCell(relative).probe)
+    sampler = Sampler(AxiomsCell(relative).probe, examples=100, seed=0)
     assert all(outcome.broken for outcome in sampler.nested(consistency, 3))
-    monkeypatch.setattr(Sampler, "outcomes", lambda *_: iter(()))
+    monkeypatch.setattr(Sampler, "responses", lambda *_: iter(()))
     result = one(relative, "consistency", points=3)
     assert (result.verdict, result.oracle) == ("refuted", "construction")
 

@@ -6,6 +6,7 @@ from clusterproof.algorithms.partitions import all_partitions
 from clusterproof.reports.files import to_json
 from clusterproof.verify import check_axioms
 from clusterproof.verify.axioms.cell import AxiomsCell
+from clusterproof.verify.axioms.engines.sampling.sampler import Sampler
 from clusterproof.verify.axioms.engines.symbolic import engine
 from clusterproof.verify.recheck.results import exit_code, recheck
 from tests.verify.axioms.test_symbolic import one
@@ -51,7 +52,7 @@ def test_a_counterexample_that_does_not_replay_is_no_proof(monkeypatch):
 
 def test_a_survey_files_each_input_under_its_real_output():
     question = AxiomsCell("single-linkage", {"k": 2})
-    seen = question.sampler(question.probe).survey(3, all_partitions(3))
+    seen = Sampler(question.probe, examples=67, seed=0).survey(3, all_partitions(3))
     assert len(seen) == 3
     assert all(question.probe.subject(x, 2) == clusters for clusters, x in seen.items())
 

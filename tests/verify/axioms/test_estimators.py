@@ -18,9 +18,10 @@ from clusterproof.algorithms.axioms.standard import consistency
 from clusterproof.reports.changes import pasted_test
 from clusterproof.verify import check_axioms
 from clusterproof.verify.axioms.draws import symmetric
+from clusterproof.verify.axioms.judging import judge
 from clusterproof.verify.axioms.subject import Subject
-from clusterproof.verify.axioms.trials import judge, staying
-from clusterproof.verify.axioms.witnesses import needs_ties
+from clusterproof.verify.axioms.ties import needs_ties
+from clusterproof.verify.axioms.trials import staying
 from tests.verify.axioms.test_black_box import assert_real
 from tests.verify.axioms.test_symbolic import one
 
@@ -44,7 +45,7 @@ ON_NEIGHBOURS = make_pipeline(RadiusNeighborsTransformer(radius=2, mode="distanc
 )
 def test_the_input_is_the_first_steps_and_k_the_last(estimator, parameters, form, k):
     subject = Subject(estimator, parameters)
-    assert (subject.form, subject.k) == (form, k)
+    assert (subject.form.name, subject.k) == (form, k)
 
 
 def test_a_pipeline_that_makes_its_own_distances_is_local():

@@ -17,7 +17,7 @@ from clusterproof.verify import check_axioms
 from clusterproof.verify.axioms.cell import AxiomsCell
 from clusterproof.verify.axioms.domains import in_domain
 from clusterproof.verify.axioms.draws import distances, symmetric
-from clusterproof.verify.axioms.engines.symbolic import paths
+from clusterproof.verify.axioms.engines.symbolic import paths, symbols_of
 from clusterproof.verify.claims.all_distances import for_all_distances
 from clusterproof.verify.core.solver import GaveUp, Solver
 from tests.verify.axioms import clusterers
@@ -45,7 +45,8 @@ def one(function, axiom, **options):
 @cache
 def verdicts(index, oracle):
     name, parameters = BUILT_INS[index]
-    results = check_axioms(name, only="all", points=4, oracle=oracle, examples=60, **parameters)
+    fewer = {"examples": 60} if oracle == "sampling" else {}
+    results = check_axioms(name, only="all", points=4, oracle=oracle, **fewer, **parameters)
     return {result.id: result.verdict for result in results}
 
 
@@ -73,7 +74,7 @@ def test_implications_among_axioms(index):
 @cache
 def explored(index):
     question = AxiomsCell(*BUILT_INS[index])
-    return question, question.symbolic.behaviour(4)
+    return question, question.kept(symbols_of).behaviour(4)
 
 
 @EACH
@@ -81,7 +82,7 @@ def explored(index):
 @given(d=distances(4))
 def test_the_tree_gives_what_the_function_gives(index, d):
     question, behaviour = explored(index)
-    space, subject = question.symbolic.space, question.probe.subject
+    space, subject = question.kept(symbols_of).space, question.probe.subject
     fixed = [x == int(d[pair]) ** space.power for pair, x in behaviour.unknowns.terms.items()]
     solver = space.session.solver(*fixed)
     found = [p for p in behaviour.outputs if solver.satisfiable(behaviour.tree.formula(space, [p]))]
@@ -293,7 +294,7 @@ def test_a_users_axiom_runs_in_both_engines():
 def test_an_axiom_that_allows_nothing_is_not_a_success():
     nothing = Axiom("nothing", allows=lambda change: change.after[0, 1] < 0)
     for oracle in ("symbolic", "sampling"):
-        result = one("min-sum", nothing, k=2, oracle=oracle, examples=5)
+        result = one("min-sum", nothing, k=2, oracle=oracle, points=4)
         assert (result.verdict, result.reason) == ("unknown", "no case met the premise")
 
 

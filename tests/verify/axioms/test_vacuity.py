@@ -10,8 +10,10 @@ from clusterproof.algorithms import Axiom
 from clusterproof.algorithms.axioms.standard import consistency
 from clusterproof.verify.axioms.cell import AxiomsCell
 from clusterproof.verify.axioms.coverage import sizes_in_words
-from clusterproof.verify.axioms.disputes import follow_up
 from clusterproof.verify.axioms.draws import symmetric
+from clusterproof.verify.axioms.engines.sampling.disputes import follow_up
+from clusterproof.verify.axioms.engines.sampling.sampler import Sampler
+from clusterproof.verify.axioms.sizes import richness_size, sizes_of
 from tests.verify.axioms.clusterers import kruskal
 from tests.verify.axioms.test_black_box import assert_real
 from tests.verify.axioms.test_symbolic import on_symbols, one
@@ -25,14 +27,14 @@ def test_default_parameters_get_enough_points_to_show_the_row_order(estimator):
 
 
 def test_default_sizes_go_past_the_first_two_clusters():
-    assert AxiomsCell(DBSCAN).sizes == list(range(2, 13))
-    assert AxiomsCell(DBSCAN, {"min_samples": 12}).sizes == [*range(2, 9), *range(22, 27)]
-    assert AxiomsCell(kruskal, {"k": 2}).sizes == [2, 3, 4]
+    assert sizes_of(AxiomsCell(DBSCAN)) == list(range(2, 13))
+    assert sizes_of(AxiomsCell(DBSCAN, {"min_samples": 12})) == [*range(2, 9), *range(22, 27)]
+    assert sizes_of(AxiomsCell(kruskal, {"k": 2})) == [2, 3, 4]
 
 
 def test_richness_stays_small():
-    assert AxiomsCell(DBSCAN).richness_size == 8
-    assert AxiomsCell(KMeans).richness_size == 9
+    assert richness_size(AxiomsCell(DBSCAN)) == 8
+    assert richness_size(AxiomsCell(KMeans)) == 9
 
 
 @pytest.mark.parametrize(
@@ -113,7 +115,7 @@ def test_a_disputed_input_may_be_where_the_change_ends():
         return [0, 0] if d[0][1] == 77 else [0, 1]
 
     question = AxiomsCell(function, points=2)
-    outcomes = follow_up(question.sampler(question.probe), consistency, [symmetric(2, [77])], 2)
+    outcomes = follow_up(Sampler(question.probe, 200, 0), consistency, [symmetric(2, [77])], 2)
     assert any(o.broken and o.trial.after[0, 1] == 77 for o in outcomes)
 
 

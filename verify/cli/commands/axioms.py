@@ -4,8 +4,10 @@ from typing import Annotated, Literal
 
 from typer import Argument, Option
 
+from clusterproof.reports.records.violation import Form
 from clusterproof.verify.cli.options import Assignments, DataOptions, Examples, SearchOptions, Seed
 from clusterproof.verify.core.budget import EXAMPLES
+from clusterproof.verify.core.oracles import AXIOM_ORACLES
 
 LOADING_SECONDS, AXIOM_SECONDS = 60, 600
 """The time limits when none is given, so that a function that hangs is named in the end."""
@@ -26,14 +28,15 @@ def command(
     ] = None,
     data: DataOptions,
     input: Annotated[
-        Literal["distances", "similarities", "coordinates"] | None,
+        Form | None,
         Option(help="What the function takes, and what the data file holds."),
     ] = None,
     domain: Annotated[
         Literal["any", "metric", "euclidean"], Option(help="Which distances to allow.")
     ] = "any",
     oracle: Annotated[
-        Literal["auto", "symbolic", "sampling"], Option(help="Use both engines, or just one.")
+        str,
+        Option(metavar="NAME", help=f"auto, or just one of {', '.join(AXIOM_ORACLES.by_name)}."),
     ] = "auto",
     examples: Examples = EXAMPLES,
     seed: Seed = 0,

@@ -21,8 +21,8 @@ from clusterproof.verify.axioms.engines.symbolic.paths import Explorer
 from clusterproof.verify.axioms.engines.symbolic.polynomials import ONE, ZERO
 from clusterproof.verify.axioms.engines.symbolic.space import Disagreement, Escape, Relation, Space
 from clusterproof.verify.axioms.engines.symbolic.watching import watched
-from clusterproof.verify.axioms.outputs import partition_of
-from clusterproof.verify.axioms.subject import Misbehaved, Subject
+from clusterproof.verify.axioms.failures import Misbehaved
+from clusterproof.verify.axioms.subject import Subject
 from clusterproof.verify.core.budget import OutOfBudget
 from clusterproof.verify.core.solver import Model, Term
 from clusterproof.verify.inputs.code import FAULTS, describe, user_line
@@ -123,7 +123,9 @@ class Behaviour:
             ):
                 warnings.simplefilter("ignore")
                 output = subject.raw(self._symbols.copy(), self._k)
-                clusters = partition_of(output, len(points), points.__getitem__)
+                clusters: Partition = subject.kind.read(
+                    output, len(points), points.__getitem__, set()
+                )
         except MemoryError:
             raise
         except OutOfBudget as stop:

@@ -2,13 +2,12 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 import z3
 
 from clusterproof.algorithms import Axiom, Change, Partition
 from clusterproof.algorithms.axioms.moves import Move
-from clusterproof.algorithms.axioms.standard import scale_invariance
 from clusterproof.algorithms.partitions import from_labels, labels_of
 from clusterproof.verify.axioms.domains import Array
 from clusterproof.verify.axioms.engines.symbolic.behaviour import Behaviour, Unknowns, floats
@@ -20,29 +19,24 @@ from clusterproof.verify.axioms.engines.symbolic.space import (
     Escape,
     Space,
 )
+from clusterproof.verify.axioms.judging import holds, judge
 from clusterproof.verify.axioms.probing import Probe
-from clusterproof.verify.axioms.trials import Outcome, Trial, carried, holds, judge
-from clusterproof.verify.axioms.witnesses import needs_ties
-from clusterproof.verify.core.budget import Limits, OutOfBudget, Stopped, tick, within
+from clusterproof.verify.axioms.ties import needs_ties
+from clusterproof.verify.axioms.trials import Response, Trial, carried
+from clusterproof.verify.core.budget import OutOfBudget, tick
 from clusterproof.verify.core.solver import Solver, Term
 from clusterproof.verify.inputs.code import FAULTS, describe
 
 Value = TypeVar("Value")
 
-PATIENCE = 120
-"""Seconds that symbols get at one size, before sampling takes over."""
-
 _MOST_DISPUTED = 4
 
-TRUSTED = "z3, and that the function reads its input only through arithmetic and comparisons"
 
-
-def patiently(work: Callable[[], Value], seconds: float | None) -> Value:
-    """The answer of symbolic work, or an `Escape` if it runs out of time or the solver gives up."""
-    try:
-        return within(Limits(seconds), work)
-    except Stopped as stop:
-        raise Escape(str(stop)) from None
+class Decision(NamedTuple):
+    counterexample: Response | None
+    """It has been replayed, and is free of ties if it can be."""
+    applied: bool
+    """Whether the axiom allowed any change."""
 
 
 class Symbolic:
@@ -57,14 +51,13 @@ class Symbolic:
     def behaviour(self, n: int) -> Behaviour:
         return self._changing_variables(lambda: self._behaviour(range(n), self.subject.k))
 
-    def decide(self, axiom: Axiom, n: int) -> tuple[Outcome | None, bool]:
-        """A replayed counterexample, free of ties if it can be; and whether any case applied."""
+    def decide(self, axiom: Axiom, n: int) -> Decision:
         return self._changing_variables(lambda: self._decide(axiom, n))
 
-    def _decide(self, axiom: Axiom, n: int) -> tuple[Outcome | None, bool]:
+    def _decide(self, axiom: Axiom, n: int) -> Decision:
         first = self._behaviour(range(n), self.subject.k)
-        if axiom is scale_invariance and first.tree.scale_free:
-            return None, True
+        if axiom.only_rescales and first.tree.scale_free:
+            return Decision(None, True)
         tied, applied, doubt = None, False, False
         unconfirmed: list[Array] = []
         for clusters in first.outputs:
@@ -75,21 +68,21 @@ class Symbolic:
                 second = self._behaviour(move.points, move.k)
                 query = _Query(self, axiom, first, second, clusters, move)
                 applied = applied or query.applies()
-                for outcome in query.counterexamples(with_ties=tied is None):
-                    if outcome is not None and not needs_ties(self.subject, outcome):
-                        return outcome, True
-                    tied, doubt = tied or outcome, True
+                for response in query.counterexamples(with_ties=tied is None):
+                    if response is not None and not needs_ties(self.subject, response):
+                        return Decision(response, True)
+                    tied, doubt = tied or response, True
                 unconfirmed += query.unconfirmed
         if doubt and tied is None:
             self.disputed += unconfirmed[:_MOST_DISPUTED]
             raise Escape("the solver's counterexamples do not replay as floats in this domain")
-        return tied, applied
+        return Decision(tied, applied)
 
     def _behaviour(self, points: Sequence[int], k: int | None) -> Behaviour:
-        if self.subject.form == "coordinates" or self.subject.is_estimator:
-            raise Escape(
-                "it is an estimator" if self.subject.is_estimator else "it takes coordinates"
-            )
+        if self.subject.is_estimator:
+            raise Escape("it is an estimator")
+        if not self.subject.form.is_matrix:
+            raise Escape(f"it takes {self.subject.form.name}")
         key = tuple(labels_of(from_labels(points))), k
         if key not in self._known:
             try:
@@ -152,7 +145,7 @@ class _Query:
             solver.add(self.space.session.any_of(new[p] != old[p] for p in self.after.pairs))
         return solver.satisfiable()
 
-    def counterexamples(self, with_ties: bool) -> Iterator[Outcome | None]:
+    def counterexamples(self, with_ties: bool) -> Iterator[Response | None]:
         """Nothing if there provably is none. A model that does not replay shows as None."""
         if not self.bad:
             return
@@ -163,7 +156,7 @@ class _Query:
                     yield from self._replays(solver)
 
     def _premises(self) -> Iterator[Term]:
-        if self.axiom is scale_invariance:
+        if self.axiom.only_rescales:
             # A fixed factor keeps the query linear, and floats exact.
             doubled = 2**self.space.power
             old, new = self.moved.terms, self.after.terms
@@ -189,7 +182,7 @@ class _Query:
         solver.add(z3.substitute(broken, *((own.terms[p], self.after.terms[p]) for p in own.pairs)))
         return solver
 
-    def _replays(self, solver: Solver) -> Iterator[Outcome | None]:
+    def _replays(self, solver: Solver) -> Iterator[Response | None]:
         both = self.first.unknowns, self.after
         # The conditions for a domain may let in too much, so a narrower region is tried too.
         narrow = [term for unknowns in both for term in unknowns.near_simplex()]
@@ -202,9 +195,9 @@ class _Query:
                 x, y = floats(
                     [unknowns.values(model) for unknowns in both], self.space.power, whole
                 )
-                outcome = judge(self.subject, self.axiom, Trial(x, y, self.move))
-                if outcome is not None and outcome.broken:
-                    yield outcome
+                response = judge(self.subject, self.axiom, Trial(x, y, self.move))
+                if response is not None and response.broken:
+                    yield response
                     return
             self.unconfirmed.append(x)
             yield None
@@ -241,5 +234,5 @@ class _Query:
             self.after.symbols(explorer),
             carried(self.clusters, points),
             points,
-            self.subject.form == "similarities",
+            self.subject.form.larger_is_closer,
         )

@@ -13,24 +13,13 @@ import numpy as np
 
 from clusterproof.algorithms import Partition
 from clusterproof.algorithms.partitions import labels_of
-from clusterproof.reports.records.violation import Form
 from clusterproof.verify.axioms.domains import Array, can_be_squared, distances_of
 
-_SCALES = (2, 4, 8, 16, 1024, 1 / 2, 1 / 4, 1 / 16, 1 / 1024)
 _SMALLER = (3 / 4, 1 / 2, 1 / 4, 1 / 16)
 _LARGER = (3 / 2, 2, 4, 16)
 _MOST_EMBEDDED = 8
 _MOST_TYING = 40
 _ONE_PAIR = 0
-
-
-def guesses(x: Array, form: Form, clusters: Partition, random: Random) -> Iterator[Array]:
-    yield x * random.choice(_SCALES)
-    labels = np.array(labels_of(clusters))
-    if form == "coordinates":
-        yield from _of_coordinates(x, clusters, labels, random)
-    else:
-        yield from _of_matrix(x, form == "similarities", labels, random)
 
 
 def tying(x: Array, random: Random) -> Iterator[Array]:
@@ -44,7 +33,7 @@ def tying(x: Array, random: Random) -> Iterator[Array]:
         yield y
 
 
-def _of_matrix(x: Array, similarities: bool, labels: Array, random: Random) -> Iterator[Array]:
+def of_matrix(x: Array, similarities: bool, labels: Array, random: Random) -> Iterator[Array]:
     others = ~np.eye(len(x), dtype=bool)
     inside = np.equal.outer(labels, labels) & others
     falling, rising = (others & ~inside, inside) if similarities else (inside, others & ~inside)
@@ -89,9 +78,8 @@ def _some(pairs: Array, random: Random, way: int | None = None) -> Array:
     return pairs & (chosen | chosen.T)
 
 
-def _of_coordinates(
-    x: Array, clusters: Partition, labels: Array, random: Random
-) -> Iterator[Array]:
+def of_coordinates(x: Array, clusters: Partition, random: Random) -> Iterator[Array]:
+    labels = np.array(labels_of(clusters))
     anchors = x[[random.choice(cluster) for cluster in clusters]][labels]
     span = 4 * _step(np.ptp(x, axis=0).sum(keepdims=True))
 
@@ -126,7 +114,7 @@ def _of_coordinates(
     if 3 < len(x) <= min(x.shape[1] + 2, _MOST_EMBEDDED) and (d := distances_of(x)).any():
         margin = np.where(np.equal.outer(labels, labels), 63 / 64, 65 / 64)
         for _ in range(3):
-            for wanted in islice(_of_matrix(d, False, labels, random), 0, 3, 2):
+            for wanted in islice(of_matrix(d, False, labels, random), 0, 3, 2):
                 yield from _embedded(wanted * margin, _step(d) / 256)
 
 

@@ -11,25 +11,18 @@ from hypothesis import strategies as st
 
 from clusterproof.algorithms import Axiom, BadInput, Change, Partition
 from clusterproof.algorithms.axioms.moves import Move
-from clusterproof.algorithms.partitions import all_partitions, labels_of, refines
-from clusterproof.lowerbounds.antichain import forcing
+from clusterproof.algorithms.partitions import all_partitions, refines
 from clusterproof.lowerbounds.nesting import breach
 from clusterproof.reports.records.violation import Domain
-from clusterproof.verify.axioms.changes import guesses, tying
 from clusterproof.verify.axioms.domains import Array, distances_of, in_domain
 from clusterproof.verify.axioms.draws import coordinates, distances, drawn, symmetric
-from clusterproof.verify.axioms.outputs import NOISE
-from clusterproof.verify.axioms.probing import Probe, from_line, in_form
-from clusterproof.verify.axioms.trials import (
-    Outcome,
-    Trial,
-    carried,
-    judge,
-    rows_of,
-    staying,
-)
+from clusterproof.verify.axioms.forms.guesses import tying
+from clusterproof.verify.axioms.judging import judge
+from clusterproof.verify.axioms.probing import Probe
+from clusterproof.verify.axioms.trials import Response, Trial, carried, staying
 from clusterproof.verify.inputs.code import blamed
 
+_SCALES = (2, 4, 8, 16, 1024, 1 / 2, 1 / 4, 1 / 16, 1 / 1024)
 _MOST_GRID = 128
 _MOST_NESTED = 100
 _GRID_POINTS = 8
@@ -45,9 +38,9 @@ class Sampler:
         self.examples, self.seed = examples, seed
         self._last: tuple[Array, Partition | None] | None = None
 
-    def outcomes(
+    def responses(
         self, axiom: Axiom, inputs: Iterable[Array], ties: bool = False
-    ) -> Iterator[Outcome]:
+    ) -> Iterator[Response]:
         """What comes of each allowed change that is tried. `ties` adds changes that make them."""
         subject, random = self.subject, Random(self.seed)
         for x in inputs:
@@ -71,24 +64,24 @@ class Sampler:
             )
             rows = gaps if n <= _GRID_POINTS else ()
             for row, unit in product(chain(rows, _grouped_gaps(n, self.seed)), units):
-                yield from_line(unit * np.array([0, *accumulate(row)]), form)
+                yield form.from_line(unit * np.array([0, *accumulate(row)]))
         elif n > _GRID_POINTS:
             bumps = np.random.default_rng(self.seed % 2**32)
             for row, unit in product(_grouped_gaps(n, self.seed), units):
                 line = np.array([0, *accumulate(row)])[:, None]
                 yield unit * (line + bumps.integers(4, size=(n, widths[0])) / 32)
         random = Random(self.seed)
-        if form != "coordinates" and 3 <= n <= 5:
+        if form.is_matrix and 3 <= n <= 5:
             # With all distances nearly equal, small changes decide the most.
             close = (random.choices(range(8, 16), k=comb(n, 2)) for _ in range(_MOST_GRID // 2))
             values = product((1, 2, 4), repeat=3) if n == 3 else (np.array(r) / 8 for r in close)
             grid = (units[0] * symmetric(n, list(row)) for row in values)
             yield from (x for x in grid if in_domain(x, self.subject.domain))
-        if form == "coordinates" and 3 < n <= 5 and not self.probe.refusal(n, self.subject.k, n):
+        if not form.is_matrix and 3 < n <= 5 and not self.probe.refusal(n, self.subject.k, n):
             # The same, for coordinates: the corners of a simplex, slightly moved.
             for bumps in _drawn(n, (n,), "any", self.examples, self.seed):
                 yield units[0] * (8 * np.eye(n) + bumps % 2)
-        shape = widths if form == "coordinates" else ()
+        shape = () if form.is_matrix else widths
         for x in _drawn(n, shape, self.subject.domain, self.examples, self.seed):
             yield x * random.choice([1, *(unit / m for unit in units for m in (1, 2, 4, 8))])
 
@@ -98,11 +91,11 @@ class Sampler:
         seen: dict[Partition | None, Array] = {}
         scales = [(u / a, u * b) for u in self.probe.units(n) for a, b in ((2, 4), (64, 64))]
         scales += [(1, 2), (2.0**-10, 2.0**10)]
-        misses = 0
+        misses, width = 0, (self.probe.widths(n) or [1])[0]
         for partition in wanted:
             for scale in scales:
                 if partition not in seen:
-                    x = self._forcing(partition, *scale)
+                    x = self.subject.form.forcing(partition, *scale, width)
                     seen.setdefault(self.clusters(x), x)
                     if partition in seen:  # what served once is tried first next time
                         scales = [scale, *(other for other in scales if other != scale)]
@@ -114,10 +107,10 @@ class Sampler:
                 seen.setdefault(self.clusters(x), x)
         return {clusters: x for clusters, x in seen.items() if clusters is not None}
 
-    def nested(self, axiom: Axiom, n: int) -> Iterator[Outcome]:
+    def nested(self, axiom: Axiom, n: int) -> Iterator[Response]:
         """The breaches of this axiom that Theorem 3.1 draws from two nested outputs."""
         subject = self.subject
-        if subject.form != "distances":
+        if not subject.form.is_matrix or subject.form.larger_is_closer:
             return
         finest = tuple((x,) for x in range(n))
         seen = self.survey(n, chain([finest], islice(all_partitions(n), _MOST_NESTED)))
@@ -129,8 +122,8 @@ class Sampler:
             except BadInput:
                 continue  # the outputs did not repeat, which is for `determinism` to show
             trial = staying(np.array(found.before), np.array(found.after), subject.k)
-            if found.axiom == axiom.name and (outcome := judge(subject, axiom, trial)):
-                yield outcome
+            if found.axiom == axiom.nesting_breach and (response := judge(subject, axiom, trial)):
+                yield response
 
     def clusters(self, x: Array) -> Partition | None:
         """The output, or None if it is refused. Two calls in a row on one array are one call."""
@@ -145,7 +138,7 @@ class Sampler:
         """The inputs, but only some of those that are all noise, whose changes show little."""
         noisy = 0
         for x in inputs:
-            if len(self.clusters(x) or ()) == len(x) and NOISE in self.subject.labels:
+            if len(self.clusters(x) or ()) == len(x) and self.subject.gives_noise:
                 noisy += 1
                 if noisy > _NOISY and noisy % _NOISY:
                     continue
@@ -155,33 +148,28 @@ class Sampler:
         self, axiom: Axiom, x: Array, clusters: Partition, move: Move, random: Random, ties: bool
     ) -> Iterator[Array]:
         form = self.subject.form
-        moved, clusters = rows_of(x, move.points, form), carried(clusters, move.points)
+        moved, clusters = form.rows(x, move.points), carried(clusters, move.points)
         if axiom.allows is None:
             yield moved
             return
-        if axiom.sample is not None and form != "coordinates":
-            change = Change(moved.copy(), moved.copy(), clusters, move.points, form != "distances")
+        if axiom.sample is not None and form.is_matrix:
+            change = Change(
+                moved.copy(), moved.copy(), clusters, move.points, form.larger_is_closer
+            )
             with blamed(f"`sample` of {axiom.name}"):
                 after = np.array(axiom.sample(change, random), float)
             yield after
-        tried = chain(guesses(moved, form, clusters, random), tying(moved, random) if ties else ())
+        scaled = moved * random.choice(_SCALES)
+        guessed = form.guesses(moved, clusters, random)
+        tried = chain([scaled], guessed, tying(moved, random) if ties else ())
         yield from (y for y in tried if not np.array_equal(y, moved))
 
     def _callable(self, trial: Trial) -> bool:
         """Whether the function takes inputs of the changed size, with the changed k."""
         if trial.after.shape == trial.before.shape and trial.move.k == self.subject.k:
             return True
-        width = trial.after.shape[1] if self.subject.form == "coordinates" else 1
+        width = 1 if self.subject.form.is_matrix else trial.after.shape[1]
         return self.probe.accepts(len(trial.after), trial.move.k, width)
-
-    def _forcing(self, partition: Partition, inside: float, between: float) -> Array:
-        form, labels = self.subject.form, labels_of(partition)
-        if form != "coordinates":
-            return in_form(np.array(forcing(partition, inside, between), float), form)
-        n = len(labels)
-        places = [labels[:x].count(label) for x, label in enumerate(labels)]
-        line = inside * np.array(places) + (between + n * inside) * np.array(labels)
-        return from_line(line, form, (self.probe.widths(n) or [1])[0])
 
 
 def _grouped_gaps(n: int, seed: int) -> Iterator[list[float]]:

@@ -6,7 +6,8 @@ from typing import Any
 
 from clusterproof.algorithms import BadInput
 from clusterproof.reports.records.violation import Form
-from clusterproof.verify.axioms.signatures import K_NAMES, defaults
+from clusterproof.verify.axioms.kinds.kind import FixedForm
+from clusterproof.verify.axioms.kinds.signatures import K_NAMES, defaults
 from clusterproof.verify.inputs.code import blamed, call, suggestion
 
 _MEASURES: dict[str, Form] = {
@@ -57,7 +58,7 @@ class Estimator:
         return self._k_name(self._sample, "")
 
     @property
-    def measure(self) -> tuple[str, Form] | None:
+    def measure(self) -> FixedForm | None:
         """The parameter that fixes the input, and that input. A pipeline's is its first step's."""
         return self._measure(self._sample, "")
 
@@ -76,7 +77,7 @@ class Estimator:
         inner = names or [name for name in own if hasattr(own[name], "fit_predict")]
         return self._k_name(own[inner[-1]], f"{prefix}{inner[-1]}__") if inner else None
 
-    def _measure(self, estimator: Any, prefix: str) -> tuple[str, Form] | None:
+    def _measure(self, estimator: Any, prefix: str) -> FixedForm | None:
         if steps := _steps(estimator):
             name, first = steps[0]
             return self._measure(first, f"{prefix}{name}__")
@@ -85,9 +86,10 @@ class Estimator:
         for name in names:
             if isinstance(own[name], str) and own[name].startswith("precomputed"):
                 # "precomputed_nearest_neighbors" is an affinity that is made from distances.
-                return name, _MEASURES[name] if own[name] == "precomputed" else "distances"
+                form = _MEASURES[name] if own[name] == "precomputed" else "distances"
+                return FixedForm(form, name)
         if names := [name for name in names if name != "kernel"]:  # a kernel may be a density's
-            return names[0], "coordinates"
+            return FixedForm("coordinates", names[0])
         # A wrapper hands its input on. An estimator that stands for k gets only centres.
         inner = [name for name in own if is_estimator(own[name]) and name not in K_NAMES]
         return self._measure(own[inner[0]], f"{prefix}{inner[0]}__") if inner else None

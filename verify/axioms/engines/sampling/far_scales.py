@@ -8,28 +8,27 @@ from random import Random
 import numpy as np
 
 from clusterproof.algorithms import Axiom
-from clusterproof.verify.axioms.coverage import is_trivial
-from clusterproof.verify.axioms.domains import Array, scale_of
-from clusterproof.verify.axioms.probing import is_crash
-from clusterproof.verify.axioms.sampling import Sampler
+from clusterproof.verify.axioms.domains import Array
+from clusterproof.verify.axioms.engines.sampling.sampler import Sampler
+from clusterproof.verify.axioms.failures import Misbehaved, is_crash
+from clusterproof.verify.axioms.judging import allowed, judge
 from clusterproof.verify.axioms.scales import NEAR, OCTAVES, Rescaling
-from clusterproof.verify.axioms.subject import Misbehaved
-from clusterproof.verify.axioms.trials import Outcome, Trial, allowed, judge, staying
+from clusterproof.verify.axioms.trials import Response, Trial, staying
 
 
 class FarSampler:
     def __init__(self, sampler: Sampler) -> None:
         self.sampler, self.probe, self.subject = sampler, sampler.probe, sampler.subject
 
-    def outcomes(self, axiom: Axiom, inputs: Sequence[Array]) -> Iterator[Outcome]:
+    def responses(self, axiom: Axiom, inputs: Sequence[Array]) -> Iterator[Response]:
         """What comes of a few of the inputs at far scales, those with real outputs first."""
         sampler, count = self.sampler, max(2, self.sampler.examples // 10)
         some = Random(sampler.seed).sample(inputs, min(len(inputs), 4 * count))
-        answered = [(x, clusters) for x in some if (clusters := sampler.clusters(x))]
-        for x, _ in sorted(answered, key=lambda pair: is_trivial(pair[1]))[:count]:
-            yield from self._at_far_scales(axiom, x)
+        outputs = {i: clusters for i, x in enumerate(some) if (clusters := sampler.clusters(x))}
+        for i in sorted(outputs, key=lambda i: self.subject.kind.is_trivial(outputs[i]))[:count]:
+            yield from self._at_far_scales(axiom, some[i])
 
-    def rescaled(self, axiom: Axiom, x: Array) -> Iterator[Outcome]:
+    def rescaled(self, axiom: Axiom, x: Array) -> Iterator[Response]:
         """What comes of scaling one input far down and far up, if the axiom allows that."""
         subject = self.subject
         clusters = subject(x, subject.k)
@@ -47,21 +46,21 @@ class FarSampler:
             if extent.exponent:
                 yield extent.exponent
 
-    def _at_far_scales(self, axiom: Axiom, x: Array) -> Iterator[Outcome]:
+    def _at_far_scales(self, axiom: Axiom, x: Array) -> Iterator[Response]:
         subject = self.subject
         for exponent in self._extents(x):
-            far, found = x * 2.0**exponent, list[Outcome]()
+            far, found = x * 2.0**exponent, list[Response]()
             # A change can take the input farther than the function goes.
             with np.errstate(over="ignore", under="ignore"), suppress(Misbehaved):
                 found += filter(None, [judge(subject, axiom, staying(x, far, subject.k))])
-                found += self.sampler.outcomes(axiom, [far] * (abs(exponent) > NEAR))
+                found += self.sampler.responses(axiom, [far] * (abs(exponent) > NEAR))
             yield from (o for o in found if not (o.broken and self._is_lost_to_floats(o.trial, x)))
 
     def _is_lost_to_floats(self, trial: Trial, home: Array) -> bool:
         """Whether floats give out between the scale of `home` and that of the changed input."""
         form = self.subject.form
-        if not (scale := scale_of(trial.after, form)):
+        if not (scale := form.scale(trial.after)):
             return False
-        shift = round(log2(scale / scale_of(home, form)))
+        shift = round(log2(scale / form.scale(home)))
         rescaling = Rescaling(self.subject, trial.after * 2.0**-shift, trial.move.k)
         return rescaling.towards(shift).lost_to_floats

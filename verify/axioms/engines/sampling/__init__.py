@@ -1,0 +1,65 @@
+"""The black box. It needs nothing of a function but its outputs, and so can prove nothing."""
+
+from functools import singledispatch
+from itertools import chain, islice, repeat
+from math import ceil
+
+from clusterproof.verify.axioms.cell import AxiomsCell
+from clusterproof.verify.axioms.engines.sampling.disputes import follow_up
+from clusterproof.verify.axioms.engines.sampling.far_scales import FarSampler
+from clusterproof.verify.axioms.engines.sampling.sampler import Sampler
+from clusterproof.verify.axioms.sizes import sizes_of
+from clusterproof.verify.axioms.tallies.base import AxiomTally
+from clusterproof.verify.axioms.tallies.changes import ChangeTally
+from clusterproof.verify.axioms.tallies.data import DataTally
+from clusterproof.verify.axioms.tallies.reach import ReachTally
+
+
+def objection(cell: AxiomsCell) -> None:
+    return None
+
+
+@singledispatch
+def search(tally: AxiomTally) -> None:
+    tally.withdraw("sampling cannot check it")
+
+
+@search.register
+def _for_changes(tally: ChangeTally) -> None:
+    axiom, n, sampler = tally.axiom, tally.n, _sampler(tally)
+    inputs = list(sampler.inputs(n))
+    near = sampler.responses(axiom, sampler.with_little_noise(inputs))
+    tally.examine(chain(near, FarSampler(sampler).responses(axiom, inputs)))
+
+    def on_disputed_inputs() -> None:
+        if tally.disputed:
+            tally.examine(follow_up(sampler, axiom, tally.disputed, n))
+
+    def by_construction() -> None:
+        if tally.proved != tally.sizes and tally.examine(sampler.nested(axiom, n), "construction"):
+            tally.note("It comes of two nested outputs, by Kleinberg's Theorem 3.1.")
+
+    tally.defer(on_disputed_inputs)
+    if axiom.nesting_breach and n == tally.sizes[-1]:
+        tally.defer(by_construction)
+
+
+@search.register
+def _on_data(tally: DataTally) -> None:
+    x, sampler = tally.data.values, Sampler(tally.probe, tally.cell.examples, tally.cell.seed)
+    # Each change of a large file is dear, so fewer are tried.
+    tries = min(tally.cell.examples, max(8, 20_000 // len(x)))
+    near = islice(sampler.responses(tally.axiom, repeat(x, tries)), tries)
+    tally.examine(chain(near, FarSampler(sampler).rescaled(tally.axiom, x)))
+
+
+@search.register
+def _for_partitions(tally: ReachTally) -> None:
+    # Those with k clusters come first, as the survey gives up after enough misses.
+    wanted = sorted(tally.required, key=lambda partition: len(partition) != tally.subject.k)
+    tally.reach(_sampler(tally).survey(tally.n, wanted))
+
+
+def _sampler(tally: ChangeTally | ReachTally) -> Sampler:
+    cell = tally.cell
+    return Sampler(tally.probe, ceil(cell.examples / len(sizes_of(cell))), cell.seed)

@@ -1,0 +1,20 @@
+"""The ways in which a call of the function under test can fail."""
+
+from clusterproof.algorithms import Impossible
+
+
+class Misbehaved(Exception):
+    """The function raised, or returned no clustering. The message names the cause and the input."""
+
+
+class Refused(Misbehaved):
+    """The function raised ValueError, which is how code says that it does not take an input."""
+
+
+class Malformed(Misbehaved):
+    """The function returned something that is no clustering."""
+
+
+def is_crash(error: Exception) -> bool:
+    """Whether a call failed, rather than being turned down."""
+    return not isinstance(error, Refused | Impossible)

@@ -1,0 +1,86 @@
+"""Broken axioms that are not the function's doing: rounding, and a label taken for noise."""
+
+from fractions import Fraction
+
+import numpy as np
+
+from clusterproof.algorithms import Axiom, Partition
+from clusterproof.algorithms.partitions import labels_of
+from clusterproof.verify.axioms.domains import EXACT_UP_TO, Array, rational
+from clusterproof.verify.axioms.failures import Misbehaved
+from clusterproof.verify.axioms.judging import judge
+from clusterproof.verify.axioms.subject import Subject
+from clusterproof.verify.axioms.trials import Response, carried
+
+_EXACT_BITS = {"float64": 24, "float32": 11}
+"""Coordinates on a grid of so many bits have exact squared distances."""
+
+
+def is_rounding(subject: Subject, response: Response) -> bool:
+    """Whether the outputs differ only because floats are rounded, or run out."""
+    causes = _leaves_the_floats, _is_exact_otherwise, _is_rounded_move
+    return any(cause(subject, response) for cause in causes)
+
+
+def is_doubtful(subject: Subject, axiom: Axiom, response: Response) -> bool:
+    """Whether it breaks the axiom only if -1 is noise, when that may be a cluster's label."""
+    if not subject.noise_is_doubtful:
+        return False
+    otherwise = judge(subject.without_noise(), axiom, response.trial)
+    return otherwise is None or not otherwise.broken
+
+
+def _leaves_the_floats(subject: Subject, response: Response) -> bool:
+    """Whether the change takes the sum of the squares out of the range of the floats."""
+    floats = np.finfo(subject.dtype)
+
+    def fits(x: Array) -> bool:
+        octaves = 2 * int(np.frexp(np.abs(x).max())[1])
+        return floats.minexp + floats.nmant < octaves < floats.maxexp - x.size.bit_length()
+
+    return not subject.built_in and fits(response.trial.before) and not fits(response.trial.after)
+
+
+def _is_rounded_move(subject: Subject, response: Response) -> bool:
+    """Whether moved points are regrouped only as a near tie is rounded one way, then the other.
+
+    One nudge to both inputs settles each such tie alike in both, and leaves a real change.
+    """
+    trial, points = response.trial, response.trial.move.points
+    if subject.form.is_matrix or not trial.alters_values(subject.form):
+        return False
+    x, y = trial.before, trial.after
+    values = np.append(x, y)
+    grain = 2.0 ** (np.frexp(np.abs(values).max())[1] - _EXACT_BITS[subject.dtype])
+    if not (values % grain).any():
+        return False
+
+    def regrouped(first: Partition, second: Partition) -> Array:
+        old, new = labels_of(carried(first, points)), labels_of(second)
+        return np.equal.outer(new, new).astype(np.int8) - np.equal.outer(old, old)
+
+    seen = regrouped(response.clusters, response.changed_clusters)
+    noise = np.random.default_rng(0).uniform(-1, 1, (len(x), max(x.shape[1], y.shape[1])))
+    noise[:, min(x.shape[1], y.shape[1]) :] = 0
+    for nudge in (noise * grain / 16, noise * -grain / 16):
+        try:
+            first = subject(x + nudge[:, : x.shape[1]], subject.k)
+            second = subject(y + nudge[list(points), : y.shape[1]], trial.move.k)
+        except Misbehaved:
+            return False
+        if (regrouped(first, second) * seen > 0).any():
+            return False
+    return bool(seen.any())
+
+
+def _is_exact_otherwise(subject: Subject, response: Response) -> bool:
+    """Whether the outputs are the same on Python's floats, but others on exact fractions."""
+    trial, seen = response.trial, [response.clusters, response.changed_clusters]
+    if subject.built_in or subject.is_estimator or len(trial.before) > EXACT_UP_TO:
+        return False
+    calls = (trial.before, subject.k), (trial.after, trial.move.k)
+    try:
+        exact = [subject(rational(x) * Fraction(1), k) for x, k in calls]
+        return exact != seen and [subject(x.astype(object), k) for x, k in calls] == seen
+    except Misbehaved:
+        return False

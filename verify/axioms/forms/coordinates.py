@@ -1,0 +1,54 @@
+"""A row of coordinates for each point. Axioms speak of their Euclidean distances."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from random import Random
+
+import numpy as np
+
+from clusterproof.algorithms.partitions import Partition, labels_of
+from clusterproof.verify.axioms.domains import Array, distances_of
+from clusterproof.verify.axioms.forms.form import InputForm, Place
+from clusterproof.verify.axioms.forms.guesses import of_coordinates
+
+
+class Coordinates(InputForm):
+    name = "coordinates"
+    widths = (1, 2, 3, 4, 5, 6, 8, 16)
+
+    def rows(self, x: Array, points: Sequence[int]) -> Array:
+        return x[list(points)]
+
+    def pairwise(self, x: Array) -> Array:
+        return distances_of(x)
+
+    def scale(self, x: Array) -> float:
+        return float(np.ptp(x, axis=0).max())
+
+    def coincide(self, x: Array) -> bool:
+        return len(np.unique(x, axis=0)) < len(x)
+
+    def from_line(self, positions: Array, width: int = 1) -> Array:
+        return np.pad(np.array(positions, float)[:, None], ((0, 0), (0, width - 1)))
+
+    def forcing(self, partition: Partition, inside: float, between: float, width: int) -> Array:
+        labels = labels_of(partition)
+        places = [labels[:x].count(label) for x, label in enumerate(labels)]
+        line = inside * np.array(places) + (between + len(labels) * inside) * np.array(labels)
+        return self.from_line(line, width)
+
+    def guesses(self, x: Array, clusters: Partition, random: Random) -> Iterator[Array]:
+        return of_coordinates(x, clusters, random)
+
+    def nudge(self, x: Array, noise: Array) -> Array:
+        return noise * np.abs(x).max()
+
+    def remoteness(self, x: Array, centre: int) -> Array:
+        return np.hypot.reduce(x - x[centre], axis=1, initial=0)
+
+    def places(self, x: Array) -> Iterable[Place]:
+        return np.ndindex(x.shape)
+
+    def simplifications(self, arrays: Sequence[Array]) -> Iterable[Sequence[Array]]:
+        yield [x - x.min(axis=0) for x in arrays]
+        for column in range(min(x.shape[1] for x in arrays)):
+            yield [np.delete(x, column, axis=1) for x in arrays]

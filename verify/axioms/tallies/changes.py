@@ -1,0 +1,224 @@
+"""The tally of an axiom about a change: size by size, until it breaks without ties."""
+
+from collections.abc import Callable, Collection, Iterable, Iterator
+from typing import NamedTuple
+
+from clusterproof.algorithms import Axiom, Partition
+from clusterproof.reports.changes import what_happened
+from clusterproof.reports.records import Result
+from clusterproof.reports.records.violation import Violation
+from clusterproof.verify.axioms.cell import AxiomsCell
+from clusterproof.verify.axioms.coverage import Cases, Coverage, sampled
+from clusterproof.verify.axioms.domains import EXACT_UP_TO, Array
+from clusterproof.verify.axioms.failures import Misbehaved
+from clusterproof.verify.axioms.false_alarms import is_doubtful, is_rounding
+from clusterproof.verify.axioms.shrinking import Shrinker
+from clusterproof.verify.axioms.tallies.base import AxiomTally
+from clusterproof.verify.axioms.ties import needs_ties
+from clusterproof.verify.axioms.trials import Response
+from clusterproof.verify.axioms.witnesses import violation
+from clusterproof.verify.core.budget import publish
+
+_TRIVIAL = "every output was trivial (all noise, one cluster or all singletons)"
+
+
+class Candidate(NamedTuple):
+    """A broken trial, which has yet to be repeated and shrunk."""
+
+    response: Response
+    oracle: str
+    exact: bool
+
+
+class ChangeTally(AxiomTally):
+    """An engine that samples hands its responses to `examine`. An exact one calls `offer` or
+    `prove`. Responses come from `judging.judge`.
+    """
+
+    more_for_ties = 12
+    """How many broken trials to pass over, in the hope of one that needs no ties."""
+
+    def __init__(self, cell: AxiomsCell, axiom: Axiom, reference: str) -> None:
+        super().__init__(cell, axiom, reference)
+        self.axiom = axiom
+        self.candidate: Candidate | None = None
+        self.proved: list[int] = []
+        self.disputed: list[Array] = []
+        """Inputs on which an exact engine was not borne out."""
+        self.keeps_size = False
+        """Whether a counterexample must not lose points as it shrinks."""
+        self._witness: Violation | None = None
+        self._sampled, self._proved = Coverage(self.subject), Coverage(self.subject)
+        self._sampler = self._prover = self.oracle
+        self._deferred: list[Callable[[], None]] = []
+        self._varies = False
+
+    def examine(self, responses: Iterable[Response], oracle: str | None = None) -> bool:
+        """Count the trials that pass, up to a broken one. This says whether there was one."""
+        self._sampler, more = self.oracle, self.more_for_ties
+        first = None
+        for response in responses:
+            if not response.broken:
+                self._count(response)
+            elif self._repeats(response) and self._is_real(response):
+                first = first or response
+                if not more:
+                    break
+                if self.reruns or not needs_ties(self.subject, response):
+                    first = response
+                    break
+                more -= 1
+        if first is not None:
+            self.candidate = Candidate(first, oracle or self.oracle, exact=False)
+        return first is not None
+
+    def offer(self, broken: Response) -> None:
+        """Take a counterexample that is free of ties if any of its size is."""
+        self.candidate = Candidate(broken, self.oracle, exact=True)
+
+    def prove(self, outputs: Collection[Partition], paths: int, trusts: str) -> None:
+        """No input of this size breaks it. `outputs` is empty if it allowed no change."""
+        self._trust(trusts)
+        self._prover = self.oracle
+        self.proved.append(self.n)
+        if outputs:
+            self._proved.add(outputs, paths)
+
+    def defer(self, search: Callable[[], None]) -> None:
+        """Search on, if no engine has found a counterexample by the end of this size."""
+        oracle = self.oracle
+
+        def resume() -> None:
+            self.oracle = oracle
+            search()
+
+        self._deferred.append(resume)
+
+    def is_settled(self) -> bool:
+        if self.candidate is None:
+            return self.n in self.proved
+        return not needs_ties(self.subject, self.candidate.response)
+
+    def rounds(self) -> Iterator[int]:
+        for n in self.sizes:
+            self._deferred.clear()
+            yield n
+            self._adopt_candidate()
+            for search in self._deferred:
+                if self.refutation is None:
+                    search()
+                    self._adopt_candidate()
+            if self._witness is not None and not self._witness.needs_ties:
+                return
+            publish(self._so_far() if self.refutation is None else self.refutation)
+
+    def _count(self, response: Response) -> None:
+        trial, form = response.trial, self.subject.form
+        stays = trial.move.stays(len(trial.before), self.subject.k)
+        if stays and not self.reruns and not trial.alters_values(form):
+            return  # to change nothing is a test of determinism alone
+        outputs = [response.clusters]
+        # Copies that stay together are no sign of work, so the first output must then show it.
+        if len(trial.after) <= len(trial.before):
+            outputs.append(response.changed_clusters)
+        self._sampled.add(outputs, scales=[form.scale(trial.before), form.scale(trial.after)])
+
+    def _is_real(self, found: Response) -> bool:
+        if self.reruns:
+            return True
+        if is_rounding(self.subject, found):
+            self.note("Some outputs changed by rounding alone. Those are not counted.")
+            return False
+        return not is_doubtful(self.subject, self.axiom, found)
+
+    def _repeats(self, found: Response) -> bool:
+        """Chance must not be blamed on an axiom that is not about it."""
+        if self.reruns:
+            return True
+        trial, subject = found.trial, self.subject
+        for _ in range(16 if len(trial.before) <= EXACT_UP_TO else 2):
+            again = subject(trial.before, subject.k), subject(trial.after, trial.move.k)
+            if again != (found.clusters, found.changed_clusters):
+                self._varies = True
+                return False
+        return True
+
+    def _adopt_candidate(self) -> None:
+        candidate, self.candidate = self.candidate, None
+        if candidate is not None:
+            self._adopt(candidate)
+
+    def _adopt(self, candidate: Candidate) -> None:
+        """Keep the first counterexample, unless a later one needs no ties."""
+        found, shakes = candidate.response, not (candidate.exact or self.reruns)
+        if shakes:
+            shrinker = Shrinker(self.subject, self.axiom, found)
+            shrinker.shed_ties()
+            found = shrinker.best
+        if self._witness is not None and needs_ties(self.subject, found):
+            return
+        if not self._repeats(found):
+            return
+        if not self.reruns and is_doubtful(self.subject, self.axiom, found):
+            return
+        if self._witness is not None and len(self._witness.input) < len(found.trial.before):
+            self.note(f"With ties it already fails on {len(self._witness.input)} points.")
+        self._keep(violation(self.subject, self.axiom, self.reference, found), candidate.oracle)
+        if not self.reruns or found.left is not None:
+            shrinker = Shrinker(self.subject, self.axiom, found)
+            if not self.keeps_size:
+                shrinker.drop_rows()
+            if shakes:
+                shrinker.shed_ties()
+            shrinker.simplify_values()
+            if self._repeats(found := shrinker.best):
+                witness = violation(self.subject, self.axiom, self.reference, found)
+                self._keep(witness, candidate.oracle)
+
+    def _keep(self, witness: Violation, oracle: str) -> None:
+        self._witness = witness
+        found = self.result(oracle=oracle, reason=what_happened(witness), witness=witness)
+        covered = self._inputs(f"{len(witness.input)} points")
+        self.refute(found.covering(covered, verdict="refuted"))
+
+    def _inputs(self, points: str) -> str:
+        return f"{self.cell.inputs} on {points}"
+
+    @property
+    def _points(self) -> str:
+        return "distinct points" if self.axiom.moves.copies else "points"
+
+    def _counted(self, coverage: Coverage) -> Cases:
+        return coverage.counted(lambda: bool(self.cell.data or self.cell.probe.work))
+
+    def _so_far(self) -> Result:
+        if not (paths := self._counted(self._proved).cases):
+            return self.placeholder
+        covered = self._narrowed(self.cell.all_inputs(paths, self._points))
+        return self.placeholder.covering(covered, oracle=self._prover)
+
+    def _verdict(self) -> Result:
+        if self._varies:
+            raise Misbehaved(f"{self.subject.name} gives different clusters on one input; seed it")
+        self.exact = self.proved == self.sizes
+        self.oracle = self._prover if self.exact else self._sampler
+        if self.proved and not self.exact:
+            self.note(f"It holds for all inputs on up to {self.proved[-1]} points.")
+        coverage = self._proved if self.exact else self._sampled
+        if not (cases := self._counted(coverage)).total:
+            return self.result(cases=None if self.exact else 0, reason=self._why_vacuous(coverage))
+        if self.exact:
+            covered = self.cell.all_inputs(cases.cases, self._points)
+            result = self.result(trusted=self._proof_trusts)
+            return self.completed(result, self._narrowed(covered), None)
+        noun, inputs = "repeats" if self.reruns else "changes", f"{{sizes}} {self._points}"
+        covered = sampled(cases, noun, self._inputs(inputs), self.cell.seed)
+        return self.completed(self.result(), self._narrowed(covered), cases.total)
+
+    def _why_vacuous(self, coverage: Coverage) -> str:
+        if not coverage.met_premise:
+            return "no case met the premise"
+        points = self.cell.points
+        if points and (work := self.cell.probe.work) and work.points > points:
+            return f"{_TRIVIAL}; try --points {work.points}"
+        return _TRIVIAL

@@ -1,0 +1,78 @@
+"""The tally of richness. An input for each partition confirms it, and only a proof refutes it."""
+
+from collections.abc import Collection, Iterator, Mapping
+from functools import cached_property
+
+from clusterproof.algorithms import Partition
+from clusterproof.algorithms.axioms.shape import MOST_RICH, Richness
+from clusterproof.reports import wording
+from clusterproof.reports.records import Result
+from clusterproof.reports.records.violation import Reach, Reached
+from clusterproof.verify.axioms.cell import AxiomsCell
+from clusterproof.verify.axioms.domains import Array, stored
+from clusterproof.verify.axioms.tallies.base import AxiomTally
+from clusterproof.verify.axioms.witnesses import lists
+
+_MOST_MISSING = 100
+
+
+class ReachTally(AxiomTally):
+    """An engine hands `reach` an input for each output that it finds, and may `prove` that there
+    are no others.
+    """
+
+    def __init__(self, cell: AxiomsCell, axiom: Richness, reference: str) -> None:
+        super().__init__(cell, axiom, reference)
+        self.axiom = axiom
+        self.inputs: dict[Partition, Array] = {}
+        self._unreachable: list[Partition] = []
+        self._paths, self._finder = 0, self.oracle
+
+    @cached_property
+    def required(self) -> list[Partition]:
+        return list(self.axiom.required(self.n, self.subject.k))
+
+    def reach(self, inputs: Mapping[Partition, Array]) -> None:
+        self.inputs, self._finder = {**inputs, **self.inputs}, self.oracle
+
+    def prove(self, outputs: Collection[Partition], paths: int, trusts: str) -> None:
+        """These are all the outputs at this size."""
+        self._trust(trusts)
+        possible = set(outputs)
+        self._unreachable, self._paths = [p for p in self.required if p not in possible], paths
+
+    def is_settled(self) -> bool:
+        return bool(self._paths) or all(partition in self.inputs for partition in self.required)
+
+    def rounds(self) -> Iterator[int]:
+        return (n for n in self.sizes if n <= MOST_RICH)
+
+    def _verdict(self) -> Result:
+        if not self.n:
+            return self.result(reason=f"richness is checked on at most {MOST_RICH} points")
+        subject, inputs, required = self.subject, self.inputs, self.required
+        reached = [p for p in required if p in inputs and subject(inputs[p], subject.k) == p]
+        missing = self._unreachable or sorted(set(required) - set(reached))
+        witness = Reach(
+            axiom=self.reference,
+            function=subject.record,
+            n=self.n,
+            required=len(required),
+            reached=[Reached(input=stored(inputs[p]), clusters=lists(p)) for p in reached],
+            missing=list(map(lists, missing[:_MOST_MISSING])),
+        )
+        result = self.result(oracle=self._finder, cases=len(required), witness=witness)
+        covered = self._narrowed(f"{self.cell.inputs} on {self.n} points")
+        if not missing:
+            self.exact = True  # however the inputs were found
+            return self.completed(result, covered, len(required))
+        share = f"{len(missing):,} of the {wording.counted(len(required), 'partitions')}"
+        if not self._unreachable:
+            reason = f"sampling never saw {share}, and cannot refute richness"
+            return result.covering(covered, reason=reason)
+        return result.covering(
+            self._narrowed(self.cell.all_inputs({self.n: self._paths})),
+            verdict="refuted",
+            reason=f"no input gives {share}",
+            trusted=self._proof_trusts,
+        )
