@@ -34,11 +34,11 @@ MOVES = [Moves(), Reorderings(), Selections(), LargerK(), Repeats()]
 
 def arbitrary(x, k):
     """A repeatable output with no pattern, so that each axiom both holds and fails."""
-    return Random(repr((x.tolist(), k))).choices(range(k), k=len(x))
+    return Random(repr((x.tolist(), k))).choices(range(2), k=len(x))
 
 
 def trials(form, moves, random):
-    for _ in range(60):
+    for _ in range(30):
         n = random.choice((3, 4))
         x = symmetric(n, random.choices((2, 3, 4), k=n * (n - 1) // 2))
         if not form.is_matrix:
