@@ -48,12 +48,6 @@ class Reorderings(Moves):
     def every(self, clusters: Partition, k: int | None) -> Iterator[Move]:
         return (Move(order, k) for order in permutations(_points(clusters)))
 
-    def generators(self, clusters: Partition, k: int | None) -> Iterator[Move]:
-        """A swap and a rotation. Clusters that always follow both follow every reordering."""
-        first, second, *rest = _points(clusters)
-        yield Move((second, first, *rest), k)
-        yield Move((second, *rest, first), k)
-
     def admits(self, move: Move, clusters: Partition, k: int | None) -> bool:
         return Move(tuple(sorted(move.points)), move.k) == (_points(clusters), k)
 

@@ -6,7 +6,7 @@ from itertools import combinations, product
 from random import Random
 from typing import Any, ClassVar, NamedTuple
 
-from clusterproof.algorithms.axioms.moves import Move, Moves, Reorderings
+from clusterproof.algorithms.axioms.moves import Moves
 from clusterproof.algorithms.errors import BadInput
 from clusterproof.algorithms.partitions import Partition, all_partitions
 
@@ -58,13 +58,6 @@ class Change:
 
 def same_clusters(change: Change, clusters: Partition) -> bool:
     return clusters == change.clusters
-
-
-def scaled(change: Change) -> Iterator[Any]:
-    before, after = change.before, change.after
-    unit = next((pair for pair in change.pairs if before[pair] > 0), (0, 1))
-    yield (after[unit] > 0) == (before[unit] > 0)
-    yield from (after[p] * before[unit] == before[p] * after[unit] for p in change.pairs)
 
 
 class Setting(NamedTuple):
@@ -128,20 +121,6 @@ class Axiom(Property):
         if self.moves.copies and not setting.has_copies:
             return "needs distances or coordinates"
         return None
-
-    # The two shortcuts of a proof are read off the definition, so that none can be claimed falsely.
-
-    @property
-    def only_rescales(self) -> bool:
-        """Whether any function that is blind to scale meets it."""
-        parts = type(self).conditions, self.allows, self.holds, type(self.moves)
-        return parts == (Axiom.conditions, scaled, same_clusters, Moves)
-
-    def deciding_moves(self, clusters: Partition, k: int | None) -> Iterator[Move]:
-        """Moves such that the axiom holds if it holds for these, on every input."""
-        if type(self.moves) is Reorderings and self.allows is None and self.holds is same_clusters:
-            return self.moves.generators(clusters, k)
-        return self.moves.every(clusters, k)
 
     def conditions(self, change: Change) -> Iterable[Any]:
         """What must all be true for the change to be allowed."""

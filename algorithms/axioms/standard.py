@@ -5,8 +5,15 @@ from typing import Any
 
 from clusterproof.algorithms.axioms.helpers import same_ranking
 from clusterproof.algorithms.axioms.moves import LargerK, Reorderings, Repeats, Selections
-from clusterproof.algorithms.axioms.shape import Axiom, Change, Richness, scaled
+from clusterproof.algorithms.axioms.shape import Axiom, Change, Richness
 from clusterproof.algorithms.partitions import Partition, from_labels, refines
+
+
+def scaled(change: Change) -> Iterator[Any]:
+    before, after = change.before, change.after
+    unit = next((pair for pair in change.pairs if before[pair] > 0), (0, 1))
+    yield (after[unit] > 0) == (before[unit] > 0)
+    yield from (after[p] * before[unit] == before[p] * after[unit] for p in change.pairs)
 
 
 def _sharpened(change: Change) -> Iterator[Any]:

@@ -20,7 +20,7 @@ from clusterproof.verify.axioms.guarding import recorded
 from clusterproof.verify.axioms.kinds.flat.estimators import is_estimator
 from clusterproof.verify.axioms.kinds.flat.outputs import NOISE
 from clusterproof.verify.axioms.kinds.kind import Kind, Unreadable
-from clusterproof.verify.axioms.kinds.signatures import defaults
+from clusterproof.verify.axioms.kinds.signatures import rebuilding_settings
 from clusterproof.verify.axioms.threads import one_thread
 from clusterproof.verify.core.budget import tick
 from clusterproof.verify.core.catalog import FUNCTIONS, KINDS
@@ -39,7 +39,7 @@ class Subject:
         domain: Domain = "any",
         name: str | None = None,
         dtype: Precision = "float64",
-        kind: str = "flat",
+        kind: Kind | str = "flat",
     ) -> None:
         self.name, self.domain = name or FUNCTIONS.name(function), domain
         self._target = FUNCTIONS.resolve(function)
@@ -54,13 +54,16 @@ class Subject:
         self.labels: set[Hashable] = set()
         """Every label that it has returned."""
         self._has_noise = True
-        self._kind_name = kind
         self.kind: Kind = KINDS.resolve(kind)
         self._caller = self.kind.caller(self._target, self.name, self._options)
         self.is_estimator = self._caller.is_estimator
         settings, k_name = self._caller.settings, self._caller.k_name
         if name is None and not isinstance(function, str) and not hasattr(function, "__qualname__"):
-            self._name_instance(settings)
+            # A live object is named by its class and settings, if those can rebuild it.
+            if (own := rebuilding_settings(self._target, settings)) is None:
+                self.name = f"<{type(self._target).__name__}>"
+            else:
+                self.parameters = own
         self.k = whole(k_name, settings[k_name]) if k_name else None
         self.unseeded = [
             key for key, value in settings.items() if _stem(key) == "random_state" and value is None
@@ -102,8 +105,9 @@ class Subject:
         """The same function with each open `random_state` fixed."""
         seeds = dict.fromkeys(self.unseeded, seed % 2**32)
         parameters = self.parameters | seeds
-        inputs = self.form.name, self.domain
-        return Subject(self._target, parameters, *inputs, self.name, self.dtype, self._kind_name)
+        return Subject(
+            self._target, parameters, self.form.name, self.domain, self.name, self.dtype, self.kind
+        )
 
     def rounded(self, x: Array) -> Array:
         """The values that the function would get for these."""
@@ -137,8 +141,8 @@ class Subject:
                 raise
             line = user_line(traceback.extract_tb(error.__traceback__))
             cause = f"{describe(error):.300}{f' at {line}' if line else ''}"
-            kind = Refused if isinstance(error, ValueError) else Misbehaved
-            raise kind(f"{self.name} raised {cause}, on {self._told(x)}") from None
+            failure = Refused if isinstance(error, ValueError) else Misbehaved
+            raise failure(f"{self.name} raised {cause}, on {self._told(x)}") from None
         for warning in caught:
             if len(self.warned) < 3 and not issubclass(warning.category, FutureWarning):
                 self.warned[f"{warning.category.__name__}: {warning.message!s:.200}"] = None
@@ -148,16 +152,6 @@ class Subject:
         """Whatever the function returns."""
         k_name = self._caller.k_name
         return self._caller.call(x, self._options | ({k_name: k} if k_name else {}))
-
-    def _name_instance(self, settings: Mapping[str, Any]) -> None:
-        """Name a live estimator by its class and settings, if those are enough to rebuild it."""
-        usual = defaults(type(self._target))
-        own = {key: v for key, v in settings.items() if repr(v) != repr(usual.get(key, ...))}
-        simple = all(isinstance(value, int | float | str | None) for value in own.values())
-        if hasattr(self._target, "get_params") and simple:
-            self.parameters = own
-        else:
-            self.name = f"<{type(self._target).__name__}>"
 
     def _form(self, asked: Form | None) -> InputForm:
         """What the function takes. The user may name a form from which that is made."""

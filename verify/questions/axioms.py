@@ -51,9 +51,9 @@ def check_axioms(
     unless `jobs`, `scheduler` or `store` is given.
     """
     rows = read_data(data, id_column, columns)
-    question = AxiomsCell(function, parameters, points, input, domain, oracle, examples, seed, rows)
+    cell = AxiomsCell(function, parameters, points, input, domain, oracle, examples, seed, rows)
     runner = Runner(Limits(timeout, memory), jobs, scheduler, store)
-    return answer(question, chosen(only), runner, runner)
+    return answer(cell, chosen(only), runner, runner)
 
 
 def chosen(only: Any) -> list[Any] | None:
@@ -67,18 +67,16 @@ def chosen(only: Any) -> list[Any] | None:
     return axioms
 
 
-def answer(
-    question: AxiomsCell, only: Sequence[Any] | None, loader: Runner, runner: Runner
-) -> Results:
+def answer(cell: AxiomsCell, only: Sequence[Any] | None, loader: Runner, runner: Runner) -> Results:
     """Find which axioms apply to each cell with `loader`, and then check them with `runner`."""
-    questions = [_with_cell(question, cell) for cell in cells(question.parameters)]
-    plans = loader.outcomes([Job(partial(plan, cell, only), _loading(cell)) for cell in questions])
-    own = [axiom_of(axiom, question.kind) for axiom in only or () if not isinstance(axiom, str)]
-    if len(live := {reference(axiom, question.kind): axiom for axiom in own}) < len(set(own)):
+    sweep = [_with_parameters(cell, values) for values in cells(cell.parameters)]
+    plans = loader.outcomes([Job(partial(plan, cell, only), _loading(cell)) for cell in sweep])
+    own = [axiom_of(axiom, cell.kind) for axiom in only or () if not isinstance(axiom, str)]
+    if len(live := {reference(axiom, cell.kind): axiom for axiom in own}) < len(set(own)):
         raise BadInput("two of the axioms have the same name")
     jobs = [
         Job(partial(decide, cell, live.get(loaded_by, loaded_by)), cell.placeholder(name))
-        for cell, found in zip(questions, plans, strict=True)
+        for cell, found in zip(sweep, plans, strict=True)
         if isinstance(found, dict)
         for loaded_by, name in found.items()
     ]
@@ -87,43 +85,41 @@ def answer(
     return gather([*(runner.outcomes(jobs) if jobs and not interrupted else ()), *stuck])
 
 
-def plan(question: AxiomsCell, only: Sequence[Any] | None) -> dict[str, str]:
+def plan(cell: AxiomsCell, only: Sequence[Any] | None) -> dict[str, str]:
     """Load the function and try it. This gives the name of each axiom, by what loads it."""
-    axioms = applicable(question, only)
-    with question.guarded():
-        if question.rows is None:
-            question.probe.sizes(question.points or question.probe.least)
+    axioms = applicable(cell, only)
+    with cell.guarded():
+        if cell.rows is None:
+            cell.probe.sizes(cell.points or cell.probe.least)
         else:
             try:
-                question.probe.subject(question.rows.values, question.probe.subject.k)
+                cell.probe.subject(cell.rows.values, cell.probe.subject.k)
             except Misbehaved as error:
                 raise BadInput(str(error)) from None
-    return {
-        reference(axiom, question.kind): axiom_of(axiom, question.kind).name for axiom in axioms
-    }
+    return {reference(axiom, cell.kind): axiom_of(axiom, cell.kind).name for axiom in axioms}
 
 
-def _with_cell(question: AxiomsCell, cell: dict[str, Any]) -> AxiomsCell:
+def _with_parameters(cell: AxiomsCell, values: dict[str, Any]) -> AxiomsCell:
     """Only built-in functions take fractions, so others' parameters are shown as floats too."""
-    name = FUNCTIONS.name(question.function)
+    name = FUNCTIONS.name(cell.function)
     if name not in FUNCTIONS.homes and not name.startswith("clusterproof."):
-        cell = {key: float(v) if isinstance(v, Fraction) else v for key, v in cell.items()}
-    return with_fields(question, parameters=cell)
+        values = {key: float(v) if isinstance(v, Fraction) else v for key, v in values.items()}
+    return with_fields(cell, parameters=values)
 
 
-def _loading(question: AxiomsCell) -> Result:
-    return question.placeholder("axioms").covering("its first calls")
+def _loading(cell: AxiomsCell) -> Result:
+    return cell.placeholder("axioms").covering("its first calls")
 
 
-def decide(question: AxiomsCell, thing: Any) -> Result:
+def decide(cell: AxiomsCell, thing: Any) -> Result:
     """Check one axiom. For a function that is not pure, only a counterexample is an answer."""
-    question, axiom = question.resumed(), axiom_of(thing, question.kind)
+    cell, axiom = cell.resumed(), axiom_of(thing, cell.kind)
     # With its seeds left open, an estimator is another function than the other axioms get.
-    if unseeded := axiom.reruns and question.as_given.unseeded:
-        question = with_fields(question)
-    with question.guarded():
-        result = decided(question, axiom, reference(thing, question.kind))
-    if question.breaches and not isinstance(result.witness, Violation):
-        advice = f", or set {question.as_given.unseeded[0]}" if unseeded else ""
-        raise Unsound(f"{question.breaches[0]}{advice}")
+    if unseeded := axiom.reruns and cell.as_given.unseeded:
+        cell = with_fields(cell)
+    with cell.guarded():
+        result = decided(cell, axiom, reference(thing, cell.kind))
+    if cell.breaches and not isinstance(result.witness, Violation):
+        advice = f", or set {cell.as_given.unseeded[0]}" if unseeded else ""
+        raise Unsound(f"{cell.breaches[0]}{advice}")
     return result

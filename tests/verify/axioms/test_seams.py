@@ -41,6 +41,8 @@ def test_a_renamed_determinism_sees_chance():
 
 
 class Unconditional(Axiom):
+    only_rescales = True
+
     def conditions(self, change):
         return []
 

@@ -29,3 +29,11 @@ def function_settings(function: Any, name: str, options: Mapping[str, Any]) -> d
     except ValueError:
         pass  # compiled code may have no signature
     return defaults(function) | dict(options)
+
+
+def rebuilding_settings(instance: Any, settings: Mapping[str, Any]) -> dict[str, Any] | None:
+    """Those that differ from the defaults of its class, if they are enough to make it again."""
+    usual = defaults(type(instance))
+    own = {key: v for key, v in settings.items() if repr(v) != repr(usual.get(key, ...))}
+    simple = all(isinstance(value, int | float | str | None) for value in own.values())
+    return own if simple and hasattr(instance, "get_params") else None

@@ -31,8 +31,9 @@ class Candidate(NamedTuple):
 
 
 class ChangeTally(AxiomTally):
-    """An engine that samples hands its responses to `examine`. An exact one calls `offer` or
-    `prove`. Responses come from `judging.judge`.
+    """An engine gets its responses from `judging.judge`.
+
+    One that samples hands them all to `examine`. An exact one calls `offer` or `prove`.
     """
 
     more_for_ties = 12

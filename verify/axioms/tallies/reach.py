@@ -17,9 +17,7 @@ _MOST_MISSING = 100
 
 
 class ReachTally(AxiomTally):
-    """An engine hands `reach` an input for each output that it finds, and may `prove` that there
-    are no others.
-    """
+    """An engine hands `reach` an input for each output, and may `prove` that there is no other."""
 
     def __init__(self, cell: AxiomsCell, axiom: Richness, reference: str) -> None:
         super().__init__(cell, axiom, reference)

@@ -8,6 +8,7 @@ import z3
 
 from clusterproof.algorithms import Axiom, Change, Partition
 from clusterproof.algorithms.axioms.moves import Move
+from clusterproof.algorithms.axioms.shortcuts import deciding_moves, only_rescales
 from clusterproof.algorithms.partitions import from_labels, labels_of
 from clusterproof.verify.axioms.domains import Array
 from clusterproof.verify.axioms.engines.symbolic.behaviour import Behaviour, Unknowns, floats
@@ -56,12 +57,12 @@ class Symbolic:
 
     def _decide(self, axiom: Axiom, n: int) -> Decision:
         first = self._behaviour(range(n), self.subject.k)
-        if axiom.only_rescales and first.tree.scale_free:
+        if only_rescales(axiom) and first.tree.scale_free:
             return Decision(None, True)
         tied, applied, doubt = None, False, False
         unconfirmed: list[Array] = []
         for clusters in first.outputs:
-            for move in axiom.deciding_moves(clusters, self.subject.k):
+            for move in deciding_moves(axiom, clusters, self.subject.k):
                 tick()
                 if not self.probe.accepts(len(move.points), move.k):
                     continue
@@ -156,7 +157,7 @@ class _Query:
                     yield from self._replays(solver)
 
     def _premises(self) -> Iterator[Term]:
-        if self.axiom.only_rescales:
+        if only_rescales(self.axiom):
             # A fixed factor keeps the query linear, and floats exact.
             doubled = 2**self.space.power
             old, new = self.moved.terms, self.after.terms
