@@ -42,7 +42,7 @@ class AxiomsCell:
     examples: int = EXAMPLES
     seed: int = 0
     data: Data | None = None
-    kind: str = "flat"
+    kind: str = "clustering"
 
     def __post_init__(self) -> None:
         one_of("the kind", self.kind, KINDS.homes)
@@ -53,8 +53,8 @@ class AxiomsCell:
             whole("points", self.points, least=2, most=MOST_POINTS)
         if self.data is not None and self.points is not None:
             raise BadInput("--data samples changes to the file; leave out --points")
-        given = {"examples": self.examples != EXAMPLES, "data": self.data is not None}
-        AXIOM_ORACLES.require(self.oracle, [option for option in given if given[option]])
+        # Under any oracle, `examples` serves the axioms that can only be sampled.
+        AXIOM_ORACLES.require(self.oracle, [] if self.data is None else ["data"])
 
     def __getstate__(self) -> dict[str, Any]:
         return {item.name: getattr(self, item.name) for item in fields(self)}

@@ -1,6 +1,6 @@
 """Putting a clustering function under the purity guard.
 
-The search goes on after a breach, since a counterexample stands whatever else the function does.
+The search goes on after a breach, so that it can still show the function giving two answers.
 """
 
 from collections.abc import Callable, Iterator, Mapping

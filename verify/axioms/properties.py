@@ -31,7 +31,7 @@ def applicable(cell: AxiomsCell, only: Sequence[Any] | None) -> list[Any]:
     return list(dict.fromkeys(chosen))
 
 
-def axiom_of(thing: Any, kind: str = "flat") -> Property:
+def axiom_of(thing: Any, kind: str = "clustering") -> Property:
     catalog = KINDS.resolve(kind).properties
     if not isinstance(found := catalog.resolve(thing), Property):
         name = catalog.name(thing)

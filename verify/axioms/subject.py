@@ -39,7 +39,7 @@ class Subject:
         domain: Domain = "any",
         name: str | None = None,
         dtype: Precision = "float64",
-        kind: Kind | str = "flat",
+        kind: Kind | str = "clustering",
     ) -> None:
         self.name, self.domain = name or FUNCTIONS.name(function), domain
         self._target = FUNCTIONS.resolve(function)

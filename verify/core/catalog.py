@@ -126,7 +126,7 @@ AXIOMS = Catalog(
     },
 )
 
-KINDS = Catalog("kind of subject", {"flat": "verify.axioms.kinds.flat:FLAT"})
+KINDS = Catalog("kind of subject", {"clustering": "verify.axioms.kinds.flat:FLAT"})
 
 CATALOGS = {
     "learners": LEARNERS,

@@ -23,6 +23,8 @@ class Oracle:
     """Whether its pass is `verified`, and not just `tested`."""
     automatic: bool = False
     """Whether `auto` may use it."""
+    divides: bool = False
+    """Whether it searches only its share of a cell that several workers divide."""
     options: Collection[str] = ()
     """Which of the options that only some engines have it takes."""
 
@@ -57,6 +59,9 @@ class Oracles:
                 objections[-1] if named else f"no oracle takes --{' and --'.join(options)}"
             )
 
+    def divides(self, name: str, options: Collection[str]) -> bool:
+        return any(self.by_name[candidate].divides for candidate in self._named(name, options))
+
     def _named(self, name: str, options: Collection[str]) -> list[str]:
         return [
             candidate
@@ -68,9 +73,11 @@ class Oracles:
 
 WORST_CASE_ORACLES = Oracles(
     {
-        "split-rule": Oracle("game.engines.split_rule", exact=True, automatic=True),
-        "restart-rule": Oracle("game.engines.restart_rule", exact=True, automatic=True),
-        "exhaustive": Oracle("game.engines.exhaustive", exact=True, automatic=True),
+        "split-rule": Oracle("game.engines.split_rule", exact=True, automatic=True, divides=True),
+        "restart-rule": Oracle(
+            "game.engines.restart_rule", exact=True, automatic=True, divides=True
+        ),
+        "exhaustive": Oracle("game.engines.exhaustive", exact=True, automatic=True, divides=True),
         "smt": Oracle("game.engines.smt", exact=True, automatic=True),
         "random": Oracle("game.engines.random_runs", exact=False, options={"examples", "seed"}),
         "adversary": Oracle(
@@ -82,7 +89,7 @@ WORST_CASE_ORACLES = Oracles(
 AXIOM_ORACLES = Oracles(
     {
         "sampling": Oracle(
-            "axioms.engines.sampling", exact=False, automatic=True, options={"examples", "data"}
+            "axioms.engines.sampling", exact=False, automatic=True, options={"data"}
         ),
         "symbolic": Oracle("axioms.engines.symbolic", exact=True, automatic=True),
     }

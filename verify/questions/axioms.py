@@ -9,7 +9,7 @@ from typing import Any
 
 from clusterproof.algorithms import BadInput
 from clusterproof.reports.records import Result, Results
-from clusterproof.reports.records.violation import Domain, Form, Violation
+from clusterproof.reports.records.violation import Domain, Form
 from clusterproof.verify.axioms.cell import AxiomsCell
 from clusterproof.verify.axioms.data import read_data
 from clusterproof.verify.axioms.deciding import decided
@@ -112,14 +112,14 @@ def _loading(cell: AxiomsCell) -> Result:
 
 
 def decide(cell: AxiomsCell, thing: Any) -> Result:
-    """Check one axiom. For a function that is not pure, only a counterexample is an answer."""
+    """Check one axiom. Of a function that is not pure, all that can be said is that it varies."""
     cell, axiom = cell.resumed(), axiom_of(thing, cell.kind)
     # With its seeds left open, an estimator is another function than the other axioms get.
     if unseeded := axiom.reruns and cell.as_given.unseeded:
         cell = with_fields(cell)
     with cell.guarded():
         result = decided(cell, axiom, reference(thing, cell.kind))
-    if cell.breaches and not isinstance(result.witness, Violation):
+    if cell.breaches and not (axiom.reruns and result.verdict == "refuted"):
         advice = f", or set {cell.as_given.unseeded[0]}" if unseeded else ""
         raise Unsound(f"{cell.breaches[0]}{advice}")
     return result

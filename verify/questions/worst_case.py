@@ -20,6 +20,7 @@ from clusterproof.verify.core.budget import (
     cut_short,
     publish,
 )
+from clusterproof.verify.core.oracles import WORST_CASE_ORACLES
 from clusterproof.verify.game.cell import WorstCaseCell
 from clusterproof.verify.game.engines.candidates import LearnerFailed
 from clusterproof.verify.game.engines.selection import consult
@@ -128,11 +129,8 @@ def _job(question: WorstCaseCell) -> Job[Result]:
     def divide(shares: int) -> list[Job[Result]]:
         return [_job(replace(question, share=(i, shares))) for i in range(shares)]
 
-    exact = (
-        question.oracle in ("auto", "exhaustive", "split-rule", "restart-rule")
-        and question.adversary is None
-    )
-    if not exact or question.stop_early or question.share[1] > 1:
+    divides = WORST_CASE_ORACLES.divides(question.oracle, question.engine_options)
+    if not divides or question.stop_early or question.share[1] > 1:
         return Job(partial(decide, question), question.placeholder)
     return Job(partial(decide, question), question.placeholder, divide, partial(united, question))
 

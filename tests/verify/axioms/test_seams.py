@@ -102,7 +102,6 @@ def test_an_engine_that_reports_nothing_passes_nothing(register, axiom):
     assert one("single-linkage", axiom, k=2, oracle="mine").verdict == "unknown"
 
 
-@pytest.mark.parametrize("option", [{"examples": 5}, {"data": [[0], [1], [5]]}])
-def test_symbols_refuse_the_options_of_sampling(option):
+def test_symbols_refuse_data():
     with pytest.raises(BadInput, match="applies only to --oracle sampling"):
-        one("single-linkage", "consistency", k=2, oracle="symbolic", **option)
+        one("single-linkage", "consistency", k=2, oracle="symbolic", data=[[0], [1], [5]])

@@ -82,6 +82,12 @@ def test_a_counterexample_stands_and_the_other_axioms_say_why_they_are_open(func
     assert "global randomness" in scale.reason
 
 
+def test_a_difference_that_comes_of_kept_state_is_no_counterexample(function):
+    body = "global T\nT = T or max(d[0])\nreturn [int(x >= T) for x in d[0]]"
+    with pytest.raises(BadInput, match="`T`"):
+        check_axioms(function(body, "T = None"), points=3, only="scale-invariance", examples=5)
+
+
 def test_an_open_seed_keeps_only_determinism_from_passing():
     options = {"n_clusters": 2, "data": [0, 1, 100, 101], "examples": 3}
     assert check_axioms(KMeans, only="permutation-invariance", **options)

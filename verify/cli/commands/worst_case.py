@@ -15,6 +15,9 @@ from clusterproof.verify.cli.options import (
     SweepOptions,
 )
 from clusterproof.verify.core.budget import EXAMPLES
+from clusterproof.verify.core.oracles import WORST_CASE_ORACLES
+
+_ORACLES = ", ".join(WORST_CASE_ORACLES.by_name)
 
 
 def command(
@@ -26,9 +29,7 @@ def command(
     *,
     bound: BoundOption = None,
     data: DataOptions,
-    oracle: Annotated[
-        str, Option(metavar="NAME", help="auto, exhaustive (the unreduced search), smt or random.")
-    ] = "auto",
+    oracle: Annotated[str, Option(metavar="NAME", help=f"auto, or one of {_ORACLES}.")] = "auto",
     settings: Annotated[
         list[str] | None,
         Option("--set", metavar="NAME=VALUE", help="A setting of the learner or the user."),

@@ -1,6 +1,7 @@
 """Putting a cell to its engines in turn, until one is not past its limit."""
 
 import math
+from dataclasses import replace
 from typing import Any
 
 from clusterproof.algorithms.errors import PastLimit
@@ -27,5 +28,10 @@ def consult(tally: RunTally) -> None:
 
 
 def _search(name: str, engine: Any, tally: RunTally) -> None:
-    tally.begin(name, exact=WORST_CASE_ORACLES.by_name[name].exact)
+    oracle = WORST_CASE_ORACLES.by_name[name]
+    tally.begin(name, exact=oracle.exact)
+    if not oracle.divides:
+        if tally.cell.share[0]:
+            return  # the first share covers everything
+        tally.cell = replace(tally.cell, share=(0, 1))
     engine.search(tally)

@@ -119,7 +119,7 @@ class Turn:
         return [step for step in steps if self.good(space ^ step)]
 
     def _grow(self, x: int, pure: int, steps: list[int], found: list[Block]) -> None:
-        """Add to `found` the maximal blocks that some of the steps candidate to.
+        """Add to `found` the maximal blocks that some of the steps lead to.
 
         A block around x is known by the targets under which it is pure.
         """

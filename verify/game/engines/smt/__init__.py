@@ -22,5 +22,4 @@ def objection(cell: WorstCaseCell) -> str | None:
 def search(tally: RunTally) -> None:
     from clusterproof.verify.game.engines.smt import costliest
 
-    if not tally.cell.share[0]:  # the first share covers everything
-        costliest.search(encoder_for(tally.cell), tally)
+    costliest.search(encoder_for(tally.cell), tally)
