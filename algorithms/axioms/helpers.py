@@ -10,7 +10,7 @@ from typing import Any, Protocol, TypeVar
 Item = TypeVar("Item")
 
 
-class Symbol(Protocol):
+class SymbolicNumber(Protocol):
     """What a symbolic number offers besides arithmetic."""
 
     def first_least(self, values: Sequence[Any]) -> int:
@@ -69,7 +69,7 @@ def same_ranking(first: Sequence[Any], second: Sequence[Any]) -> Iterator[Any]:
         yield (b < a) == (y < x)
 
 
-def _symbol(values: Iterable[Any]) -> Symbol | None:
+def _symbol(values: Iterable[Any]) -> SymbolicNumber | None:
     values = list(values)
     kinds = [kind for kind in set(map(type, values)) if hasattr(kind, "first_least")]
     return next(value for value in values if type(value) in kinds) if kinds else None

@@ -15,7 +15,7 @@ from clusterproof.verify.axioms.domains import Array
 from clusterproof.verify.axioms.forms import FORMS
 from clusterproof.verify.inputs.code import describe
 from clusterproof.verify.inputs.places import located
-from clusterproof.verify.inputs.table import Limit, Table, is_table, read_table
+from clusterproof.verify.inputs.table import DataTable, Limit, is_table, read_table
 from clusterproof.verify.inputs.text import open_bytes
 
 if TYPE_CHECKING:
@@ -111,7 +111,7 @@ def prepared(data: Data, subject: "Subject", stated: Form | None) -> Data:
     return replace(data, values=x, notes=(*data.notes, note))
 
 
-def _aligned(table: Table, name: str) -> Array:
+def _aligned(table: DataTable, name: str) -> Array:
     """The rows. If the columns are named for them, it is a matrix, and is put in their order."""
     ids, columns = table.ids or (), table.columns
     numbered = all(column.isdecimal() for column in columns)

@@ -19,7 +19,7 @@ from clusterproof.verify.axioms.forms.form import InputForm
 from clusterproof.verify.axioms.guarding import recorded
 from clusterproof.verify.axioms.kinds.flat.estimators import is_estimator
 from clusterproof.verify.axioms.kinds.flat.outputs import NOISE
-from clusterproof.verify.axioms.kinds.kind import Kind, Unreadable
+from clusterproof.verify.axioms.kinds.kind import Kind, NotOfItsKind
 from clusterproof.verify.axioms.kinds.signatures import rebuilding_settings
 from clusterproof.verify.axioms.threads import one_thread
 from clusterproof.verify.core.budget import tick
@@ -132,7 +132,7 @@ class Subject:
             with one_thread(), warnings.catch_warnings(record=True) as caught:
                 warnings.simplefilter("always")
                 clusters = self.kind.read(self.raw(given, k), len(x), identity, self.labels)
-        except Unreadable as error:
+        except NotOfItsKind as error:
             raise Malformed(f"{self.name} returned {error}, on {self._told(x)}") from None
         except MemoryError:
             raise

@@ -28,6 +28,10 @@ class Oracle:
     options: Collection[str] = ()
     """Which of the options that only some engines have it takes."""
 
+    def __post_init__(self) -> None:
+        if self.divides and not self.exact:
+            raise ValueError("only an exact engine can divide, as shares add up to all the cases")
+
 
 @dataclass(frozen=True)
 class Oracles:

@@ -37,7 +37,7 @@ class _Stop(BaseException):
     """Carries a breach out of the search, which would take it for the learner's own error."""
 
 
-class Game(Protocol):
+class Watched(Protocol):
     """A game that is being watched."""
 
     def check(self) -> None: ...
@@ -77,7 +77,7 @@ class Guard:
         self.shared = Snapshot(code, self.packages)
         self.careful = patient or needs_care(self.shared)
         self.inspector = Inspector(self.shared.reach.is_own)
-        self.active: Game | None = None
+        self.active: Watched | None = None
         functions = self.shared.reach.functions
         self._compiled = {id(inner) for f in functions for inner in nested(f.__code__)}
         self._entropy = Entropy(self._is_guarded)

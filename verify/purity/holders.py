@@ -81,7 +81,7 @@ def is_empty(value: Any) -> bool:
     return value is ABSENT or value is None or (type(value) is int and value == -1)
 
 
-class Table(Holder):
+class Dictionary(Holder):
     thing: MutableMapping[Any, Any]
 
     def entries(self) -> Entries:
@@ -316,7 +316,7 @@ def shared_generators() -> list[Generator]:
     return [Generator(f.__self__, name, shared=True) for name, f in functions.items()]
 
 
-class Position(Holder):
+class IteratorPosition(Holder):
     """How far an iterator has come."""
 
     plain = True

@@ -231,7 +231,7 @@ class Reachable:
             refitted = not self._reset.isdisjoint(name.split(".")) and not _is_warm(thing)
             self._hold((holders.Settings if refitted else Attributes)(thing, name), depth)
         elif container is None and not _shows_attributes(thing):
-            kind = holders.Position if isinstance(thing, Iterator) else holders.Opaque
+            kind = holders.IteratorPosition if isinstance(thing, Iterator) else holders.Opaque
             self._hold(kind(thing, name), depth)
         elif container is None and depth < _LIBRARY_DEPTH:
             self._hold(Attributes(thing, name), depth + 1)
@@ -323,7 +323,9 @@ class Reachable:
             self._pending += ((x, holder.label(key), depth) for key, x in holder.saved.items())
         else:
             self._add(holder.saved.values(), holder.name, depth)
-            self._add(holder.saved if isinstance(holder, holders.Table) else (), holder.name, depth)
+            self._add(
+                holder.saved if isinstance(holder, holders.Dictionary) else (), holder.name, depth
+            )
 
     def _add(self, things: Iterable[Any], name: str, depth: int = 0) -> None:
         self._pending += ((x, name, depth) for x in things if type(x) not in _NUMBERS)
@@ -367,7 +369,7 @@ def _fixed_parts(thing: Any) -> Iterable[Any] | None:
 def _container(thing: Any) -> type[Holder] | None:
     match thing:
         case dict():
-            return holders.Table
+            return holders.Dictionary
         case list() | deque():
             return holders.Items
         case set():

@@ -126,7 +126,7 @@ class Snapshot:
         for holder in self.holders if memos else ():
             if holder.name.partition(".")[0] in classes:
                 continue  # objects that differ would share it
-            if type(holder) is holders.Table and holder.word in memos:
+            if type(holder) is holders.Dictionary and holder.word in memos:
                 holder.memos = None
             elif isinstance(holder, Variable | Attributes) and holder.memos is not None:
                 holder.memos |= memos & _words_of(holder)

@@ -22,8 +22,8 @@ def recheck(path: Path, code: Sequence[str] = ()) -> Report:
     """The findings on each result in a file, and on each of its parts."""
     for name in code:
         _ = load_file(Path(name)) if name.endswith(".py") else load(name)
-    results = [part for whole in open_saved(path) for part in whole.walk()]
-    found = ((part, list(_findings(part, Code(code)))) for part in results)
+    results = [(part, whole.claim is None) for whole in open_saved(path) for part in whole.walk()]
+    found = ((part, list(_findings(part, Code(code), worded))) for part, worded in results)
     return [(result, findings) for result, findings in found if findings]
 
 
@@ -35,12 +35,14 @@ def exit_code(report: Report) -> int:
     return 0 if "confirmed" in statuses and "not run" not in statuses else 3
 
 
-def _findings(result: Result, code: Code) -> Iterator[Finding]:
+def _findings(result: Result, code: Code, worded: bool) -> Iterator[Finding]:
+    """Unless a claim has had its say, the scope is `worded` from the question."""
     # A summary repeats the witness of the part that decides it.
-    own = [e for e in result.evidence if not any(e in part.evidence for part in result.parts)]
-    for evidence in own:
-        yield from _caught(_of_evidence(result, evidence, code))
-    yield from _caught(_of_verdict(result))
+    repeated = [part.witness for part in result.parts]
+    for evidence in result.evidence:
+        if evidence not in repeated:
+            yield from _caught(_of_evidence(result, evidence, code))
+    yield from _caught(_of_verdict(result, worded))
 
 
 def _of_evidence(result: Result, evidence: Record, code: Code) -> Iterator[Finding]:
@@ -50,7 +52,10 @@ def _of_evidence(result: Result, evidence: Record, code: Code) -> Iterator[Findi
     yield from checker.recheck(result, evidence, code)
 
 
-def _of_verdict(result: Result) -> Iterator[Finding]:
+def _of_verdict(result: Result, worded: bool) -> Iterator[Finding]:
+    asked = str(result.question)
+    if worded and result.question and not result.parts and not result.scope.startswith(asked):
+        raise Wrong(f"the scope is not that of the question, which is about {asked}")
     if result.parts:
         yield from summary.recheck(result)
     elif not result.evidence:

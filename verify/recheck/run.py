@@ -65,7 +65,8 @@ def recheck(result: Result, run: Run, code: Code) -> Iterator[Finding]:
     family = Family(record.source if record.source in CLASSES.homes else instance)
     with_guard(code_of(family, named, user, invariant), family, played, settings)
     if run.failure is not None:
-        yield Finding("confirmed", f"refuted: on this run of {run.learner}, {run.failure.message}")
+        how = run.failure.error or run.failure.kind
+        yield Finding("confirmed", f"refuted: on this run, {run.learner} fails ({how})")
         return
     yield Finding("confirmed", f"{run.learner} can be made to take at least {run.cost} {run.count}")
     yield from confirm_counts(result, record, instance, source)
@@ -141,8 +142,11 @@ def _replay(run: Run, learner: Learner, rules: Rules) -> None:
 
     requests = [Request(step.request, tuple(step.positions)) for step in run.steps]
     ending = replay(learner, rules, requests, compare)
-    if ending.failure != (run.failure and run.failure.kind):
-        happened = f"fails ({ending.failure})" if ending.failure else "does not fail"
+    stored = (None, None) if run.failure is None else (run.failure.kind, run.failure.error)
+    if (ending.failure, ending.error) != stored:
+        happened = (
+            f"fails ({ending.error or ending.failure})" if ending.failure else "does not fail"
+        )
         raise Wrong(f"the run ends differently: the learner {happened}")
     if run.failure is None and run.final not in (None, ending.accepted):
         raise Wrong("the learner does not end at the stored clustering")

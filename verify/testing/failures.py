@@ -6,7 +6,7 @@ from clusterproof.reports.records import Result
 from clusterproof.reports.terminal.results import as_text
 
 
-class Failure(AssertionError):
+class CheckFailed(AssertionError):
     """`results` are those that failed, with their witnesses."""
 
     def __init__(self, message: str, results: Sequence[Result] = ()) -> None:
@@ -14,11 +14,11 @@ class Failure(AssertionError):
         self.results = list(results)
 
 
-class Refuted(Failure):
+class Refuted(CheckFailed):
     """The statement is false. Only this counts as an expected failure."""
 
 
-class Undecided(Failure):
+class Undecided(CheckFailed):
     """The search did not settle the statement, or not as firmly as was asked."""
 
 

@@ -21,7 +21,7 @@ from clusterproof.verify.axioms import draws as inputs
 from clusterproof.verify.axioms.domains import Array
 from clusterproof.verify.axioms.forms import FORMS
 from clusterproof.verify.axioms.kinds.flat.outputs import partition_of
-from clusterproof.verify.axioms.kinds.kind import Unreadable
+from clusterproof.verify.axioms.kinds.kind import NotOfItsKind
 from clusterproof.verify.game.cell import WorstCaseCell
 from clusterproof.verify.game.engines.random_runs import MOST_INSTANCES
 from clusterproof.verify.game.family import Family, families
@@ -76,7 +76,7 @@ def consistent_transformations(d: Any, clusters: Any) -> st.SearchStrategy[Array
         raise BadInput(f"d is no matrix of distances: {why}")
     try:
         partition = partition_of(clusters, len(d), lambda x: tuple(d[x]))
-    except Unreadable as error:
+    except NotOfItsKind as error:
         raise BadInput(f"the clusters are {error}") from None
     return inputs.consistent_transformations(d, partition)
 

@@ -142,6 +142,8 @@ def test_a_true_run_on_a_target_of_another_class_fails(rechecked):
     def relabel(result):
         instance = result["witness"]["instance"]
         result["parameters"]["k"] = instance["parameters"]["k"] = instance["k"] = 2
+        result["question"]["parameters"]["k"] = 2
+        result["scope"] = result["scope"].replace("k=3", "k=2")
 
     code, findings = rechecked(worst_case("cluster-intervals", "intervals", m=5, k=3), relabel)
     assert (code, findings[-1].detail) == (1, "the target is not in the class")

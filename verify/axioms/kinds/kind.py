@@ -9,7 +9,7 @@ from clusterproof.reports.records.violation import Form
 from clusterproof.verify.core.catalog import Catalog
 
 
-class Unreadable(Exception):
+class NotOfItsKind(Exception):
     """An output is not of its kind. The message says what was returned instead."""
 
 

@@ -22,7 +22,7 @@ from clusterproof.verify.core.budget import publish
 _TRIVIAL = "every output was trivial (all noise, one cluster or all singletons)"
 
 
-class Candidate(NamedTuple):
+class BrokenTrial(NamedTuple):
     """A broken trial, which has yet to be repeated and shrunk."""
 
     response: Response
@@ -42,7 +42,7 @@ class ChangeTally(AxiomTally):
     def __init__(self, cell: AxiomsCell, axiom: Axiom, reference: str) -> None:
         super().__init__(cell, axiom, reference)
         self.axiom = axiom
-        self.candidate: Candidate | None = None
+        self.candidate: BrokenTrial | None = None
         self.proved: list[int] = []
         self.disputed: list[Array] = []
         """Inputs on which an exact engine was not borne out."""
@@ -70,12 +70,14 @@ class ChangeTally(AxiomTally):
                     break
                 more -= 1
         if first is not None:
-            self.candidate = Candidate(first, oracle or self.oracle, exact=False)
+            self.candidate = BrokenTrial(first, oracle or self.oracle, exact=False)
         return first is not None
 
     def offer(self, broken: Response) -> None:
         """Take a counterexample that is free of ties if any of its size is."""
-        self.candidate = Candidate(broken, self.oracle, exact=True)
+        if not broken.broken:
+            raise RuntimeError(f"{self.oracle} offered a trial that breaks nothing")
+        self.candidate = BrokenTrial(broken, self.oracle, exact=True)
 
     def prove(self, outputs: Collection[Partition], paths: int, trusts: str) -> None:
         """No input of this size breaks it. `outputs` is empty if it allowed no change."""
@@ -149,7 +151,7 @@ class ChangeTally(AxiomTally):
         if candidate is not None:
             self._adopt(candidate)
 
-    def _adopt(self, candidate: Candidate) -> None:
+    def _adopt(self, candidate: BrokenTrial) -> None:
         """Keep the first counterexample, unless a later one needs no ties."""
         found, shakes = candidate.response, not (candidate.exact or self.reruns)
         if shakes:

@@ -9,7 +9,7 @@ from clusterproof.verify.axioms.cell import AxiomsCell
 from clusterproof.verify.axioms.data import Data
 from clusterproof.verify.axioms.domains import EXACT_UP_TO
 from clusterproof.verify.axioms.shrinking import Shrinker
-from clusterproof.verify.axioms.tallies.changes import Candidate, ChangeTally
+from clusterproof.verify.axioms.tallies.changes import BrokenTrial, ChangeTally
 from clusterproof.verify.axioms.witnesses import moved_rows, violation
 
 
@@ -21,7 +21,7 @@ class DataTally(ChangeTally):
         self.data = data
         self.notes += data.notes
 
-    def _adopt(self, candidate: Candidate) -> None:
+    def _adopt(self, candidate: BrokenTrial) -> None:
         found, ids = candidate.response, self.data.ids
         first = violation(self.subject, self.axiom, self.reference, found, ids)
         moved = moved_rows(found)

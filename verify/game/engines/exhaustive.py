@@ -5,7 +5,7 @@ from collections.abc import Callable, Hashable, Sequence
 from dataclasses import replace
 from functools import cache, partial
 from itertools import product
-from typing import Any
+from typing import Any, NamedTuple
 
 from clusterproof.algorithms import Merge, Proposal, Request, Split, Transition
 from clusterproof.algorithms.model import PAPER, merged, paper_user
@@ -30,8 +30,13 @@ from clusterproof.verify.game.replay import Chooser, scripted
 from clusterproof.verify.inputs.code import blamed, truth
 from clusterproof.verify.purity.images import hashable_key
 
-_Row = tuple[int, int, int]
-"""For a cluster: the targets that allow its split, the points that may join it, and the rest."""
+
+class _Row(NamedTuple):
+    """For a cluster: the targets that allow its split, the points that may join it, the rest."""
+
+    impure: int
+    near: int
+    far: int
 
 
 def objection(cell: WorstCaseCell) -> None:
@@ -171,7 +176,7 @@ class _PaperRequests(_Requests):
         for x in self.members(cluster) if facts else ():
             far |= facts >> x * m & points
         near = 0 if far & cluster else points ^ far
-        self.rows[facts][cluster] = row = self.impure(cluster), near, far
+        self.rows[facts][cluster] = row = _Row(self.impure(cluster), near, far)
         return row
 
     def _apart(self, cluster: int) -> int:

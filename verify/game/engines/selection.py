@@ -31,7 +31,5 @@ def _search(name: str, engine: Any, tally: RunTally) -> None:
     oracle = WORST_CASE_ORACLES.by_name[name]
     tally.begin(name, exact=oracle.exact)
     if not oracle.divides:
-        if tally.cell.share[0]:
-            return  # the first share covers everything
         tally.cell = replace(tally.cell, share=(0, 1))
     engine.search(tally)

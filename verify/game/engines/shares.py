@@ -10,6 +10,7 @@ from clusterproof.algorithms import Impossible
 from clusterproof.algorithms.classes.cube import EveryDataSet
 from clusterproof.reports.records import Result, Run
 from clusterproof.verify.core.budget import ticking, was_cut_short
+from clusterproof.verify.core.oracles import WORST_CASE_ORACLES
 from clusterproof.verify.game.cell import Match, WorstCaseCell, covered
 from clusterproof.verify.running.jobs import Outcome
 
@@ -39,6 +40,9 @@ def united(cell: WorstCaseCell, outcomes: Sequence[Outcome]) -> Outcome:
     results: list[Result] = []
     for outcome in outcomes:
         if not isinstance(outcome, Result):
+            return outcome
+        # An engine that does not divide has covered everything, whichever share turned to it.
+        if (oracle := WORST_CASE_ORACLES.by_name.get(outcome.oracle)) and not oracle.divides:
             return outcome
         results += [] if outcome.cases == 0 else [outcome]
     if not results:

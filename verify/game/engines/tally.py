@@ -6,6 +6,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from clusterproof.algorithms import Partition
+from clusterproof.algorithms.targets import Checked
 from clusterproof.reports.records import Bound, Result, Run
 from clusterproof.reports.wording import counted
 from clusterproof.verify.core.budget import publish, tick
@@ -77,7 +78,19 @@ class RunTally(Tally):
             self.instances += 1
             if (formula := self.cell.formula) is not None:
                 formula.require({*self._variables(match), *measures_of(match.instance)})
+            before = self.cases or 0
             yield match
+            self._require_covered(match, before)
+
+    def _require_covered(self, match: Match, before: int) -> None:
+        """An exact engine must have counted every target, where their number is known."""
+        targets = match.instance.targets
+        if self.exact and self.cases is not None and match.share[1] == 1:
+            known = None if isinstance(targets, Checked) else targets.known_size
+            if known not in (None, self.cases - before):
+                raise RuntimeError(
+                    f"{self.oracle} counted {self.cases - before} of {known} targets"
+                )
 
     def bound_for(self, match: Match, target: Partition) -> Bound | None:
         formula = self.cell.formula
@@ -109,7 +122,11 @@ class RunTally(Tally):
             return result
         if not exact:
             result = replace(result, lower=max(value, result.lower or 0))
-            return self.completed(result, self.coverage or "", self.cases) if complete else result
+            return (
+                self.completed(result, self.coverage or "some runs", self.cases)
+                if complete
+                else result
+            )
         return self.completed(
             replace(result, value=value, lower=None, most_clusters=self.most_clusters),
             self.coverage or covered(self.cases or 0, self.instances),

@@ -11,9 +11,9 @@ from typing import Any
 
 from clusterproof.algorithms import BadInput
 from clusterproof.verify.inputs.table.limit import Limit, limit_for_class
-from clusterproof.verify.inputs.table.sheet import Table, Unclear
+from clusterproof.verify.inputs.table.sheet import DataTable, Unclear
 
-__all__ = ["Limit", "Table", "is_table", "limit_for_class", "read_table"]
+__all__ = ["DataTable", "Limit", "is_table", "limit_for_class", "read_table"]
 
 
 def is_table(source: object) -> bool:
@@ -32,7 +32,7 @@ def read_table(
     binary: bool = False,
     triangle: bool = False,
     limit: Limit | None = None,
-) -> Table:
+) -> DataTable:
     """Read a file or a DataFrame. A column is chosen by its name, or by its number from 1.
 
     With `binary`, every value must be 0 or 1. With `triangle`, half a matrix stands for the whole.

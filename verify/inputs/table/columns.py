@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from clusterproof.verify.inputs.code import suggestion
 from clusterproof.verify.inputs.table import words
-from clusterproof.verify.inputs.table.sheet import Sheet, Table, Unclear
+from clusterproof.verify.inputs.table.sheet import DataTable, Sheet, Unclear
 
 _THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}[,.]\d{3}")
 _FORMATTED = re.compile(r"[-+(]?[$€£]? ?\d{1,3}([,.'’\s]?\d{3})*([,.]\d+)?\s?[$€£%)]?")
@@ -76,7 +76,7 @@ class Column:
 
 def table_of(
     sheet: Sheet, name: str, id_column: str | None, wanted: Sequence[str] | None, binary: bool
-) -> Table:
+) -> DataTable:
     """Sort the columns, as far as `id_column` and `wanted` leave it open."""
     if not len(sheet.cells):
         raise Unclear("it has no rows of numbers")
@@ -120,7 +120,7 @@ def table_of(
     read = f"Read {len(sheet.cells)} rows of {name}, {_listed(titles)}"
     cells = sheet.cells.iloc[:, [column.position for column in data]]
     summary = "; ".join([read, *remarks, *sheet.remarks]) + "."
-    return Table(np.ascontiguousarray(values.T), cells, row_ids, tuple(titles), summary)
+    return DataTable(np.ascontiguousarray(values.T), cells, row_ids, tuple(titles), summary)
 
 
 def _id_column(columns: list[Column], binary: bool, chosen: bool) -> Column | None:

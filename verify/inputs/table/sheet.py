@@ -38,7 +38,7 @@ class Sheet:
 
 
 @dataclass(frozen=True, eq=False)
-class Table:
+class DataTable:
     """Rows of numbers, with their ids if they have any, and a sentence on what was read."""
 
     values: NDArray[Any]

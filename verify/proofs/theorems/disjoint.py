@@ -29,7 +29,7 @@ from clusterproof.verify.proofs.theorems.disjunctions import OnDisjunctions, sma
 from clusterproof.verify.proofs.tie import MODEL_TRUSTED, follow
 
 
-class State(NamedTuple):
+class DisjointState(NamedTuple):
     size: Value
     """The number of variables left."""
     has: Function
@@ -42,16 +42,16 @@ class State(NamedTuple):
     """Ghosts: the open positions are numbered in order, below `opened`."""
 
 
-class DisjointMachine(OnDisjunctions[State]):
-    shape = State
+class DisjointMachine(OnDisjunctions[DisjointState]):
+    shape = DisjointState
 
     def premises(self) -> Named:
         """The number of target clusters plays no part."""
         return self.explained()
 
-    def arbitrary(self) -> State:
+    def arbitrary(self) -> DisjointState:
         constant, function = self.new.constant, self.new.function
-        return State(
+        return DisjointState(
             size=constant("size"),
             has=function("left", 2, "Bool"),
             joined=function("joined"),
@@ -60,13 +60,13 @@ class DisjointMachine(OnDisjunctions[State]):
             place=function("place"),
         )
 
-    def holds(self, state: State, p: Value, x: Value) -> Value:
+    def holds(self, state: DisjointState, p: Value, x: Value) -> Value:
         return some(state.size, lambda v: both(state.joined(v) == p, _goes_with(state, v, x)))
 
-    def start(self) -> State:
+    def start(self) -> DisjointState:
         return self._restarted("start", self.n, self.has, self.relevant)
 
-    def split(self, state: State, p: Value) -> State:
+    def split(self, state: DisjointState, p: Value) -> DisjointState:
         return self._restarted(
             "split",
             state.size - 1,
@@ -74,7 +74,7 @@ class DisjointMachine(OnDisjunctions[State]):
             lambda x: closing_up(p, state.home(x)),
         )
 
-    def merge(self, state: State, p: Value, q: Value) -> State:
+    def merge(self, state: DisjointState, p: Value, q: Value) -> DisjointState:
         size, has, joined, home, opened, place = state
         return self.state(
             "merge",
@@ -86,7 +86,7 @@ class DisjointMachine(OnDisjunctions[State]):
             place=lambda v: choose(v > q, place(v) - 1, place(v)),
         )
 
-    def invariant(self, state: State) -> Named:
+    def invariant(self, state: DisjointState) -> Named:
         size, has, joined, home, opened, place = state
         m = self.m
 
@@ -111,13 +111,13 @@ class DisjointMachine(OnDisjunctions[State]):
             ),
         }
 
-    def rank(self, state: State) -> Value:
+    def rank(self, state: DisjointState) -> Value:
         return state.opened + state.size * (state.size - 1) // 2
 
     def bound(self) -> Value:
         return self.n * (self.n + 1) // 2
 
-    def promises(self, state: State) -> Named:
+    def promises(self, state: DisjointState) -> Named:
         def apart(p: Value, q: Value, x: Value) -> Value:
             return implies(both(self.holds(state, p, x), self.holds(state, q, x)), p == q)
 
@@ -132,16 +132,16 @@ class DisjointMachine(OnDisjunctions[State]):
             "the proposal's clusters are disjoint": every(state.size, state.size, self.m, apart),
         }
 
-    def lemmas(self, state: State) -> Sequence[Use]:
+    def lemmas(self, state: DisjointState) -> Sequence[Use]:
         return [LEAST.at(state.size, lambda v: state.has(v, self.point))]
 
-    def _restarted(self, step: str, size: Value, has: Function, home: Function) -> State:
+    def _restarted(self, step: str, size: Value, has: Function, home: Function) -> DisjointState:
         return self.state(
             step, size=size, has=has, joined=lambda v: v, home=home, opened=size, place=lambda v: v
         )
 
 
-def _goes_with(state: State, v: Value, x: Value) -> Value:
+def _goes_with(state: DisjointState, v: Value, x: Value) -> Value:
     """Whether v is the first of the variables that x has left."""
     return is_first(lambda u: state.has(u, x), v)
 

@@ -30,7 +30,7 @@ from clusterproof.verify.proofs.machine import Machine, closing_up, skipping
 from clusterproof.verify.proofs.tie import MODEL_TRUSTED, follow
 
 
-class State(NamedTuple):
+class IntervalsState(NamedTuple):
     size: Value
     at: Function
     """The position of each point's cluster."""
@@ -43,10 +43,10 @@ class State(NamedTuple):
     """A ghost: the sum of `to_go` over the intervals before this one."""
 
 
-class ClusterIntervals(Machine[State]):
+class ClusterIntervals(Machine[IntervalsState]):
     """The member that stands for each target interval is its first point."""
 
-    shape = State
+    shape = IntervalsState
 
     def __init__(self, new: Symbols) -> None:
         super().__init__(new)
@@ -73,13 +73,15 @@ class ClusterIntervals(Machine[State]):
             ),
         }
 
-    def arbitrary(self) -> State:
-        return State(self.new.constant("size"), *map(self.new.function, State._fields[1:]))
+    def arbitrary(self) -> IntervalsState:
+        return IntervalsState(
+            self.new.constant("size"), *map(self.new.function, IntervalsState._fields[1:])
+        )
 
-    def holds(self, state: State, p: Value, x: Value) -> Value:
+    def holds(self, state: IntervalsState, p: Value, x: Value) -> Value:
         return state.at(x) == p
 
-    def start(self) -> State:
+    def start(self) -> IntervalsState:
         return self.state(
             "start",
             size=1,
@@ -90,7 +92,7 @@ class ClusterIntervals(Machine[State]):
             total=lambda c: choose(c == 0, 0, (c - 1) * self.L),
         )
 
-    def split(self, state: State, p: Value) -> State:
+    def split(self, state: IntervalsState, p: Value) -> IntervalsState:
         """Halve a block. That nothing else is ever split is proved in `on_split`."""
         size, at, first, last, to_go, total = state
         middle, hit = first(p) + (_length(state, p) + 1) // 2, self.label(last(p))
@@ -104,7 +106,7 @@ class ClusterIntervals(Machine[State]):
             total=lambda c: choose(c > hit, total(c) - 1, total(c)),
         )
 
-    def merge(self, state: State, p: Value, q: Value) -> State:
+    def merge(self, state: IntervalsState, p: Value, q: Value) -> IntervalsState:
         size, at, first, last, to_go, total = state
         return self.state(
             "merge",
@@ -116,7 +118,7 @@ class ClusterIntervals(Machine[State]):
             total=total,
         )
 
-    def invariant(self, state: State) -> Named:
+    def invariant(self, state: IntervalsState) -> Named:
         size, at, first, last, to_go, total = state
         m, k, label, member = self.m, self.k, self.label, self.member
 
@@ -142,7 +144,7 @@ class ClusterIntervals(Machine[State]):
             "the halvings to go add up": both(total(0) == 0, every(k, summed)),
         }
 
-    def on_split(self, state: State, p: Value) -> Named:
+    def on_split(self, state: IntervalsState, p: Value) -> Named:
         _, at, first, last, to_go, _ = state
         hit = self.label(last(p))
         between = every(self.m, lambda x: (at(x) == p) == both(first(p) <= x, x <= last(p)))
@@ -156,19 +158,19 @@ class ClusterIntervals(Machine[State]):
             ),
         }
 
-    def rank(self, state: State) -> Value:
+    def rank(self, state: IntervalsState) -> Value:
         return 2 * state.total(self.k) + state.size - self.k
 
     def bound(self) -> Value:
         return (self.k - 1) * (2 * self.L - 1)
 
-    def lemmas(self, state: State) -> Sequence[Use]:
+    def lemmas(self, state: IntervalsState) -> Sequence[Use]:
         """Intervals with no halving to go begin in different clusters."""
         _, at, _, _, to_go, total = state
         return [PIGEONHOLE.at(self.k, state.size, lambda c: at(self.member(c)), to_go, total)]
 
 
-def _length(state: State, p: Value) -> Value:
+def _length(state: IntervalsState, p: Value) -> Value:
     return state.last(p) - state.first(p) + 1
 
 

@@ -41,7 +41,7 @@ from clusterproof.verify.proofs.logic import (
 FINE, COARSE, STRETCHED, SPLICED = range(4)
 
 
-class Setting:
+class Signature:
     def __init__(self, new: Symbols) -> None:
         self.new, self.n = new, new.constant("n")
         self.d, self.f = new.function("d", 3, "Real"), new.function("f", 2)
@@ -160,12 +160,12 @@ class Setting:
 
 
 def _antichain(new: Symbols) -> Iterator[Obligation]:
-    setting = Setting(new)
+    setting = Signature(new)
     return setting.argument(setting.nested(), {})
 
 
 def _impossible(new: Symbols) -> Iterator[Obligation]:
-    setting = Setting(new)
+    setting = Signature(new)
     # Naming two points shows the solver where richness is contradicted.
     joined = both(setting.together(COARSE, 0, 1), setting.together(FINE, 0, 1))
     conclusion = {"so fine puts points 0 and 1 together": joined, "a contradiction": False}
@@ -173,7 +173,7 @@ def _impossible(new: Symbols) -> Iterator[Obligation]:
 
 
 def _overreach(new: Symbols) -> Iterator[Obligation]:
-    setting = Setting(new)
+    setting = Signature(new)
     known, axioms = setting.construction(), setting.axioms()
     constant = setting.alike(FINE, COARSE)
     yield Obligation("a scale-invariant, consistent function is constant", constant, known, axioms)
@@ -204,7 +204,7 @@ def _compare(n: int, small: Partition, large: Partition, seed: int) -> None:
         "f": lambda a, i: labels[a][i],
         "factor": stretched[0][1] / coarse[0][1],
     }
-    for name, holds in Setting(Values(given)).construction().items():
+    for name, holds in Signature(Values(given)).construction().items():
         if not holds:
             raise Untied(f"it is false that {name}, for {small} inside {large}")
 

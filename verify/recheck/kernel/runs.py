@@ -78,6 +78,8 @@ class Ending(NamedTuple):
     """How a run ends: by a kind of failure, or at a proposal that is accepted, or neither yet."""
 
     failure: str | None = None
+    error: str | None = None
+    """The class of the exception, if the learner raised one."""
     accepted: list[list[int]] | None = None
 
 
@@ -107,7 +109,8 @@ def replay(
     except Failed as failure:
         if made < len(requests):
             raise Wrong(f"the learner fails ({failure}) before request {made + 1}") from None
-        return Ending(failure=str(failure))
+        cause = failure.__cause__
+        return Ending(str(failure), None if cause is None else type(cause).__name__)
     if not rules.user.is_content(proposal):
         return Ending()
     final = sorted(map(list, filter(None, proposal)))
@@ -155,5 +158,5 @@ def _called(function: Callable[..., Any], *arguments: Any) -> Any:
         return function(*arguments)
     except (Wrong, MemoryError):
         raise
-    except (Exception, SystemExit):
-        raise Failed("raises") from None
+    except (Exception, SystemExit) as error:
+        raise Failed("raises") from error

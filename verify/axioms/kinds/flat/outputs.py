@@ -8,7 +8,7 @@ import numpy as np
 
 from clusterproof.algorithms import Partition
 from clusterproof.algorithms.partitions import canonical, from_labels, is_partition
-from clusterproof.verify.axioms.kinds.kind import Unreadable
+from clusterproof.verify.axioms.kinds.kind import NotOfItsKind
 
 NOISE = -1
 
@@ -30,19 +30,19 @@ def partition_of(
     Any labels are added to `seen`.
     """
     if not isinstance(output, Iterable) or isinstance(output, str | Mapping) or _is_scalar(output):
-        raise Unreadable(f"{output!r:.60}, which is neither labels nor clusters")
+        raise NotOfItsKind(f"{output!r:.60}, which is neither labels nor clusters")
     items = output.tolist() if isinstance(output, np.ndarray) else list(output)
     if isinstance(output, tuple) and _has_extras(items, n):
-        raise Unreadable("a tuple such as (labels, extra), not the labels or clusters alone")
+        raise NotOfItsKind("a tuple such as (labels, extra), not the labels or clusters alone")
     if items and all(isinstance(item, Iterable) and not isinstance(item, str) for item in items):
         return _from_clusters([list(item) for item in items], n)
     if isinstance(output, set | frozenset):
-        raise Unreadable("a set of labels, which does not say whose they are")
+        raise NotOfItsKind("a set of labels, which does not say whose they are")
     if len(items) != n:
-        raise Unreadable(f"{len(items)} labels for {n} points")
+        raise NotOfItsKind(f"{len(items)} labels for {n} points")
     for label in items:
         if not (isinstance(label, str | np.bool_) or (isinstance(label, Real) and label % 1 == 0)):
-            raise Unreadable(f"the label {label!r:.40}, which is no whole number or text")
+            raise NotOfItsKind(f"the label {label!r:.40}, which is no whole number or text")
     if seen is not None:
         seen.update(items)
     return from_labels(
@@ -68,8 +68,8 @@ def _from_clusters(clusters: list[list[Any]], n: int) -> Partition:
     points = [x for cluster in clusters for x in cluster]
     for x in points:
         if not isinstance(x, Integral) or not 0 <= int(x) < n:
-            raise Unreadable(f"a cluster with {x!r:.40}, which is not one of the {n} points")
+            raise NotOfItsKind(f"a cluster with {x!r:.40}, which is not one of the {n} points")
     if not is_partition(clusters, n):
         x = next(x for x in range(n) if points.count(x) != 1)
-        raise Unreadable(f"clusters that hold point {x} {points.count(x)} times, not once")
+        raise NotOfItsKind(f"clusters that hold point {x} {points.count(x)} times, not once")
     return canonical(map(int, cluster) for cluster in clusters)

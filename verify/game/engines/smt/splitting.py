@@ -33,7 +33,7 @@ TRUSTED = {
 }
 
 
-class Block(NamedTuple):
+class Stretch(NamedTuple):
     """The block at some depth that holds a given point."""
 
     first: Term
@@ -41,7 +41,7 @@ class Block(NamedTuple):
     """Each number of parts that a split of it may make, with the condition for that."""
 
 
-Descent = Callable[[Term], Iterator[Block]]
+Descent = Callable[[Term], Iterator[Stretch]]
 """From a symbolic point to its blocks, one for each depth."""
 
 
@@ -95,11 +95,11 @@ class Splitting(Encoding):
         return splits_first(self.match, canonical([default, *runs]), self.cost(model))
 
 
-def halving(m: int, point: Term) -> Iterator[Block]:
+def halving(m: int, point: Term) -> Iterator[Stretch]:
     """Cluster-Intervals: a block keeps its first ⌈size/2⌉ points, or the rest."""
     first, size = (z3.BitVecVal(x, point.size(), point.ctx) for x in (0, m))
     for _ in range((m - 1).bit_length()):
-        yield Block(first, [(z3.BoolVal(True, point.ctx), 2)])
+        yield Stretch(first, [(z3.BoolVal(True, point.ctx), 2)])
         half = z3.LShR(size + 1, 1)
         later = z3.UGE(point, first + half)
         first, size = z3.If(later, first + half, first), z3.If(later, z3.LShR(size, 1), half)
@@ -134,7 +134,7 @@ def tree_of(match: Match) -> Descent:
     return lambda point: (_block_among(nodes, point) for nodes in layers)
 
 
-def _block_among(nodes: Sequence[tuple[int, int, int]], point: Term) -> Block:
+def _block_among(nodes: Sequence[tuple[int, int, int]], point: Term) -> Stretch:
     """Each node is a first point, a size and a number of parts. A point in none is alone."""
     block_first, inside = point, dict[int, list[Term]]()
     for first, size, parts in nodes:
@@ -142,4 +142,4 @@ def _block_among(nodes: Sequence[tuple[int, int, int]], point: Term) -> Block:
         here = z3.And(z3.UGE(point, first), z3.ULT(point, first + size))
         block_first = z3.If(here, first, block_first)
         inside.setdefault(parts, []).append(here)
-    return Block(block_first, [(z3.Or(cases), parts) for parts, cases in inside.items()])
+    return Stretch(block_first, [(z3.Or(cases), parts) for parts, cases in inside.items()])
