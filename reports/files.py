@@ -10,7 +10,7 @@ from clusterproof.reports.migration import from_format_1
 from clusterproof.reports.records import Result, Results
 from clusterproof.reports.records.base import Record
 
-FORMAT = 2
+FORMAT = 3
 
 
 class Unreadable(ValueError):

@@ -56,6 +56,21 @@ def figure(result: Result) -> str:
     return "" if result.upper is None else f"at most {result.upper}"
 
 
+def is_certified(result: Result) -> str:
+    """A cell of a table."""
+    return "" if result.certification is None else "yes" if result.certification.certified else "no"
+
+
+def certification(result: Result) -> str:
+    """What `--certify` found, in a sentence or two. It is empty if that was not asked for."""
+    if (found := result.certification) is None:
+        return ""
+    trusting = f" Still trusted: {'; '.join(found.trusted)}." if found.trusted else ""
+    if found.certified:
+        return f"Certified by the kernel.{trusting}"
+    return f"Not certified: {'; '.join(found.missing)}.{trusting}"
+
+
 def figure_and_bound(result: Result) -> str:
     """`16 requests, against the bound 2*log2(m) = 10`."""
     if not (text := figure(result)):

@@ -10,7 +10,8 @@ from clusterproof.reports.files import FORMAT, to_json
 from clusterproof.reports.records.base import kind_of
 from clusterproof.verify import worst_case
 from clusterproof.verify.inputs import text
-from clusterproof.verify.recheck.results import exit_code, recheck
+from clusterproof.verify.questions.recheck import recheck
+from clusterproof.verify.recheck.results import exit_code
 from clusterproof.verify.running.saved import open_saved
 
 FIXTURES = Path(__file__).with_name("fixtures") / "format-1"

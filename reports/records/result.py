@@ -6,6 +6,7 @@ from typing import Any, ClassVar, Literal
 from msgspec.structs import replace
 
 from clusterproof.reports.records.base import Parameters, Record
+from clusterproof.reports.records.certificate import Certification, EveryRun
 from clusterproof.reports.records.proof import Proof
 from clusterproof.reports.records.question import Question
 from clusterproof.reports.records.run import Count, Failure, Run
@@ -16,6 +17,9 @@ Verdict = Literal["proved", "verified", "tested", "unknown", "refuted"]
 
 PRECEDENCE: tuple[Verdict, ...] = ("refuted", "unknown", "tested", "verified", "proved")
 """A whole gets the first of these that any of its parts has."""
+
+Certificate = EveryRun
+"""Each kind of evidence for what a completed search says. Only `--certify` makes one."""
 
 EXIT_CODES: dict[Verdict, int] = {"refuted": 1, "unknown": 3}
 
@@ -100,6 +104,8 @@ class Result(Record, kw_only=True):
     witness: Run | Example | AxiomWitness | None = None
     strategy: Strategy | None = None
     proof: Proof | None = None
+    certificate: Certificate | None = None
+    certification: Certification | None = None
     against: "Result | None" = None
     """The optimum on the same cell, for comparison. It has no bearing on the verdict."""
     parts: list["Result"] = []
@@ -142,7 +148,7 @@ class Result(Record, kw_only=True):
 
     @property
     def evidence(self) -> list[Record]:
-        """What `recheck` can confirm of this result, apart from its parts."""
+        """What can be shown of this result, apart from its parts. A certificate is only checked."""
         return [piece for piece in (self.witness, self.strategy, self.proof) if piece is not None]
 
     def walk(self) -> Iterator["Result"]:

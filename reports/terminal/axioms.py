@@ -26,6 +26,7 @@ def show_axioms(out: Console, results: Results) -> None:
         say(out, badge(result.verdict, len(_INDENT)), result.id)
         notes = [note for note in result.notes if note not in shared]
         trusted = [f"Trusted: {item}." for item in result.trusted]
+        trusted.append(wording.certification(result))
         for line in filter(None, [result.scope, sentence(result.reason), *notes, *trusted]):
             say(out, _INDENT, line)
         if not result:

@@ -51,6 +51,7 @@ def show_cells(out: Console, results: Results) -> None:
         "Optimum": _optimum,
         "Bound": lambda result: result.bound.value if result.bound else "",
         "Clusters": lambda result: result.most_clusters or "",
+        "Certified": wording.is_certified,
     }
     columns = {title: cell for title, cell in columns.items() if any(map(cell, results))}
     rows = (
@@ -122,7 +123,8 @@ def _print(out: Console, piece: Printed) -> None:
 
 
 def _details(out: Console, result: Result, lines: Sequence[str], last: str = "") -> None:
-    for line in filter(None, [*lines, sentence(result.reason), *result.notes, last]):
+    certified = wording.certification(result)
+    for line in filter(None, [*lines, sentence(result.reason), *result.notes, certified, last]):
         say(out, _INDENT, line)
 
 

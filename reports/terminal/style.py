@@ -17,6 +17,7 @@ COLOURS = {
     "unknown": "yellow",
     "not run": "yellow",
     "not certified": "dim",
+    "trusted": "dim",
     "refuted": "red",
     "failed": "red",
 }

@@ -43,6 +43,7 @@ class AxiomsCell:
     seed: int = 0
     data: Data | None = None
     kind: str = "clustering"
+    certify: bool = False
 
     def __post_init__(self) -> None:
         one_of("the kind", self.kind, KINDS.homes)

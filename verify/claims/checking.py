@@ -20,6 +20,7 @@ from clusterproof.verify.claims.shape import Claim
 from clusterproof.verify.core.budget import DEFAULT_MEMORY, Limits
 from clusterproof.verify.core.results import undecided
 from clusterproof.verify.inputs.code import blamed, keywords, load_file, suggestion
+from clusterproof.verify.questions.certifying import certified, certifying
 from clusterproof.verify.questions.sweep import combined
 from clusterproof.verify.running.execution import Runner
 from clusterproof.verify.running.jobs import Job
@@ -31,6 +32,7 @@ ClaimSource = str | Path | Iterable[Claim] | None
 def check_claims(
     *patterns: str,
     deep: bool = False,
+    certify: bool = False,
     claims: ClaimSource = None,
     timeout: float | None = None,
     memory: int = DEFAULT_MEMORY,
@@ -38,9 +40,10 @@ def check_claims(
     """Decide the claims whose ids match the patterns, or all of them.
 
     The results are true when each claim gets its recorded verdict. The limits are per claim.
+    With `certify`, the kernel checks every search that a claim makes.
     """
     found = select(patterns, claims)
-    jobs = [Job(partial(decide, claim, deep), placeholder(claim)) for claim in found]
+    jobs = [Job(partial(decide, claim, deep, certify), placeholder(claim)) for claim in found]
     return Runner(Limits(timeout, memory)).results(jobs)
 
 
@@ -71,11 +74,17 @@ def listing(patterns: Sequence[str], file: Path | None) -> list[Result]:
     return list(map(placeholder, select(patterns, file)))
 
 
-def decide_by_id(id: str, file: Path | None, deep: bool) -> Result:
-    return decide(next(claim for claim in _claims(file) if claim.id == id), deep)
+def decide_by_id(id: str, file: Path | None, deep: bool, certify: bool) -> Result:
+    return decide(next(claim for claim in _claims(file) if claim.id == id), deep, certify)
 
 
-def decide(claim: Claim, deep: bool) -> Result:
+def decide(claim: Claim, deep: bool, certify: bool = False) -> Result:
+    with certifying(certify):
+        result = _checked(claim, deep)
+    return certified(result, {}, lambda: None) if certify else result
+
+
+def _checked(claim: Claim, deep: bool) -> Result:
     started = perf_counter()
     try:
         with blamed(f"the check of {claim.id}"):

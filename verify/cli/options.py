@@ -24,6 +24,11 @@ MaxClusters = Annotated[
 ]
 Examples = Annotated[int, Option(metavar="N", help="How many cases to sample.")]
 Seed = Annotated[int, Option(metavar="N", help="The seed for sampling.")]
+Jobs = Annotated[
+    int | None, Option(metavar="N", help="Local processes. By default all cores, if it pays.")
+]
+Timeout = Annotated[float | None, Option(metavar="SECONDS", help="The time limit for each result.")]
+Memory = Annotated[int, Option(metavar="MB", help="Megabytes for each result.")]
 ClaimsFile = Annotated[
     Path | None,
     Option(
@@ -51,24 +56,23 @@ class DataOptions:
 
 @dataclass(frozen=True)
 class SearchOptions:
+    certify: Annotated[
+        bool, Option("--certify", help="Have the kernel check the search's side of each verdict.")
+    ] = False
     json: Annotated[bool, Option("--json", help="Print JSON, and nothing else.")] = False
     save: Annotated[Path | None, Option(metavar="FILE", help="Save the results, for recheck.")] = (
         None
     )
     junit: Annotated[Path | None, Option(metavar="FILE", help="Write JUnit XML, for CI.")] = None
-    jobs: Annotated[
-        int | None, Option(metavar="N", help="Local processes. By default all cores, if it pays.")
-    ] = None
+    jobs: Jobs = None
     scheduler: Annotated[
         str | None, Option(metavar="ADDRESS", help="Run on the Dask cluster with this scheduler.")
     ] = None
     store: Annotated[
         Path | None, Option(metavar="FILE", help="Keep finished results here, and reuse them.")
     ] = None
-    timeout: Annotated[
-        float | None, Option(metavar="SECONDS", help="The time limit for each result.")
-    ] = None
-    memory: Annotated[int, Option(metavar="MB", help="Megabytes for each result.")] = DEFAULT_MEMORY
+    timeout: Timeout = None
+    memory: Memory = DEFAULT_MEMORY
 
 
 @dataclass(frozen=True)

@@ -63,6 +63,7 @@ class WorstCaseCell:
     adversary: str | None = None
     examples: int = EXAMPLES
     seed: int = 0
+    certify: bool = False
     share: tuple[int, int] = (0, 1)
     guard: Guard | None = None
     """Set by `under_guard`, if any of the code is the user's own."""

@@ -18,6 +18,7 @@ from clusterproof.verify.axioms.properties import applicable, axiom_of, referenc
 from clusterproof.verify.core.budget import DEFAULT_MEMORY, EXAMPLES, Limits, was_interrupted
 from clusterproof.verify.core.catalog import FUNCTIONS
 from clusterproof.verify.inputs.parameters import cells
+from clusterproof.verify.questions.certifying import certified, is_wanted
 from clusterproof.verify.running.execution import Runner
 from clusterproof.verify.running.jobs import Job, Unsound, gather
 
@@ -36,6 +37,7 @@ def check_axioms(
     oracle: str = "auto",
     examples: int = EXAMPLES,
     seed: int = 0,
+    certify: bool = False,
     jobs: int | None = None,
     scheduler: str | None = None,
     store: str | Path | None = None,
@@ -51,7 +53,8 @@ def check_axioms(
     unless `jobs`, `scheduler` or `store` is given.
     """
     rows = read_data(data, id_column, columns)
-    cell = AxiomsCell(function, parameters, points, input, domain, oracle, examples, seed, rows)
+    options = points, input, domain, oracle, examples, seed, rows
+    cell = AxiomsCell(function, parameters, *options, certify=is_wanted(certify))
     runner = Runner(Limits(timeout, memory), jobs, scheduler, store)
     return answer(cell, chosen(only), runner, runner)
 
@@ -122,4 +125,10 @@ def decide(cell: AxiomsCell, thing: Any) -> Result:
     if cell.breaches and not (axiom.reruns and result.verdict == "refuted"):
         advice = f", or set {cell.as_given.unseeded[0]}" if unseeded else ""
         raise Unsound(f"{cell.breaches[0]}{advice}")
-    return result
+    if not cell.certify:
+        return result
+    live = {
+        cell.as_given.name: FUNCTIONS.resolve(cell.function),
+        reference(thing, cell.kind): axiom,
+    }
+    return certified(result, live, lambda: None)

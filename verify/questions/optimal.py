@@ -1,6 +1,7 @@
 """The fewest requests that any deterministic learner proposing partitions needs."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -9,6 +10,7 @@ from clusterproof.reports.records import Result
 from clusterproof.verify.core.budget import DEFAULT_MEMORY, Limits
 from clusterproof.verify.game.family import Family, families
 from clusterproof.verify.game.optimal.search import OptimalCell, solve
+from clusterproof.verify.questions.certifying import certified, is_wanted
 from clusterproof.verify.questions.sweep import as_one
 from clusterproof.verify.recheck.strategy import most_requests
 from clusterproof.verify.running.execution import Runner
@@ -24,6 +26,7 @@ def optimal(
     columns: Sequence[str] | None = None,
     max_clusters: int | None = None,
     bound: str | int | None = None,
+    certify: bool = False,
     jobs: int | None = None,
     scheduler: str | None = None,
     store: str | Path | None = None,
@@ -38,7 +41,8 @@ def optimal(
     `strategy` as a learner.
     """
     family = Family(concept_class, parameters)
-    asked = OptimalCell(family, max_clusters, None if bound is None else str(bound))
+    formula = None if bound is None else str(bound)
+    asked = OptimalCell(family, max_clusters, formula, is_wanted(certify))
     cells = jobs_for(asked, data, id_column, columns)
     results = Runner(Limits(timeout, memory), jobs, scheduler, store).results(cells)
     return as_one(results, parameters, asked.placeholder)
@@ -50,11 +54,12 @@ def jobs_for(
     """One job for each cell of a question whose parameters may hold ranges."""
     source, parameters = asked.family.source, asked.family.parameters
     cells = [
-        OptimalCell(family, asked.max_clusters, asked.bound)
+        replace(asked, family=family)
         for family in families(source, parameters, data, id_column, columns)
     ]
     return [Job(partial(decide, cell), cell.placeholder) for cell in cells]
 
 
 def decide(cell: OptimalCell) -> Result:
-    return solve(cell, most_requests)
+    result = solve(cell, most_requests)
+    return certified(result, cell.family.live, lambda: None) if cell.certify else result

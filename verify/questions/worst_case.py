@@ -28,6 +28,7 @@ from clusterproof.verify.game.engines.shares import united
 from clusterproof.verify.game.engines.tally import BoundBroken, RunTally
 from clusterproof.verify.game.family import Family, families
 from clusterproof.verify.inputs.parameters import cells, is_sweep
+from clusterproof.verify.questions.certifying import certified, is_wanted
 from clusterproof.verify.questions.sweep import as_one
 from clusterproof.verify.running.execution import Runner
 from clusterproof.verify.running.jobs import Job, gather
@@ -53,6 +54,7 @@ def worst_case(
     examples: int = EXAMPLES,
     seed: int = 0,
     against: str | None = None,
+    certify: bool = False,
     jobs: int | None = None,
     scheduler: str | None = None,
     store: str | Path | None = None,
@@ -82,6 +84,7 @@ def worst_case(
         adversary=adversary,
         examples=examples,
         seed=seed,
+        certify=is_wanted(certify),
     )
     runner = Runner(Limits(timeout, memory), jobs, scheduler, store)
     results = sweep(cells_of(question, data, id_column, columns), against, runner)
@@ -101,7 +104,7 @@ def sweep(questions: Sequence[WorstCaseCell], against: str | None, runner: Runne
     # The solver is slow to import.
     from clusterproof.verify.game.optimal.search import OptimalCell
 
-    optima = (OptimalCell(question.family, question.max_clusters) for question in questions)
+    optima = (OptimalCell(q.family, q.max_clusters, certify=q.certify) for q in questions)
     rivals = [Job(partial(_optimum, cell), cell.placeholder) for cell in optima]
     pairs = zip(own_jobs, rivals, strict=True)
     outcomes = runner.outcomes([job for pair in pairs for job in pair])
@@ -130,7 +133,7 @@ def _job(question: WorstCaseCell) -> Job[Result]:
         return [_job(replace(question, share=(i, shares))) for i in range(shares)]
 
     divides = WORST_CASE_ORACLES.divides(question.oracle, question.engine_options)
-    if not divides or question.stop_early or question.share[1] > 1:
+    if not divides or question.stop_early or question.certify or question.share[1] > 1:
         return Job(partial(decide, question), question.placeholder)
     return Job(partial(decide, question), question.placeholder, divide, partial(united, question))
 
@@ -152,7 +155,8 @@ def cells_of(
 
 def decide(question: WorstCaseCell) -> Result:
     """Answer one cell."""
-    return question.under_guard(_searched)
+    result = question.under_guard(_searched)
+    return certified(result, question.family.live, lambda: None) if question.certify else result
 
 
 def _searched(question: WorstCaseCell) -> Result:

@@ -2,8 +2,8 @@
 
 import inspect
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path, PurePath
 from typing import Any, Literal
 
@@ -15,8 +15,9 @@ from clusterproof.verify.recheck.kernel import Wrong
 
 _CLAIMS_OWN = re.compile(r"clusterproof\.verify\.claims\.statements\.\w+:\w+")
 
-Status = Literal["confirmed", "failed", "not run", "not certified"]
-"""Evidence holds, or does not, or could not be run; or else the file has none for that part."""
+Status = Literal["confirmed", "failed", "not run", "not certified", "trusted"]
+"""Evidence holds, or does not, or could not be run; or the file has none for that part; or there
+can be none, as for the wording of a claim."""
 
 
 @dataclass(frozen=True)
@@ -25,8 +26,8 @@ class Finding:
     detail: str
 
 
-class NotAllowed(Exception):
-    """Evidence needs code that the user has not named with `--code`."""
+class NotRun(Exception):
+    """Evidence needs what is not at hand, such as code that was not named with `--code`."""
 
 
 @dataclass(frozen=True)
@@ -34,9 +35,13 @@ class Code:
     """The code that the user allows. A name in a saved file only ever selects from this."""
 
     allowed: Sequence[str] = ()
+    live: Mapping[str, Any] = field(default_factory=dict)
+    """Under `--certify`, the objects of the question itself, by their stored names."""
 
     def resolve(self, name: str, catalog: Catalog | None = None) -> Any:
         """A built-in, or the allowed object that the stored name stands for."""
+        if name in self.live:
+            return self.live[name]
         if catalog is not None and name in catalog.homes:
             return catalog.resolve(name)
         if _CLAIMS_OWN.fullmatch(name):
@@ -56,7 +61,7 @@ class Code:
                 own = name_of(found).startswith(f"{shown(Path(given).resolve())}:")
                 if own or not ("." in attribute or hasattr(found, "__qualname__")):
                     return found
-        raise NotAllowed(f"it needs {name}; pass --code {name} if you trust that code")
+        raise NotRun(f"it needs {name}; pass --code {name} if you trust that code")
 
 
 def _predicate(name: str) -> Any:

@@ -1,48 +1,66 @@
-"""Rechecking a saved file, result by result."""
+"""The findings on one result, with all its parts."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from importlib import import_module
-from pathlib import Path
 
 from clusterproof.algorithms import BadInput
+from clusterproof.algorithms.errors import PastLimit
 from clusterproof.reports.records import Result
 from clusterproof.reports.records.base import Record, kind_of
-from clusterproof.verify.core.budget import OutOfBudget
-from clusterproof.verify.inputs.code import load, load_file
+from clusterproof.verify.core.budget import OutOfBudget, Overdrawn
 from clusterproof.verify.recheck import summary
-from clusterproof.verify.recheck.findings import Code, Finding, NotAllowed
-from clusterproof.verify.recheck.kernel import Wrong
+from clusterproof.verify.recheck.findings import Code, Finding, NotRun
+from clusterproof.verify.recheck.kernel import TooLarge, Wrong
 from clusterproof.verify.recheck.verdicts import confirm_verdict
-from clusterproof.verify.running.saved import open_saved
 
 Report = list[tuple[Result, list[Finding]]]
 
-
-def recheck(path: Path, code: Sequence[str] = ()) -> Report:
-    """The findings on each result in a file, and on each of its parts."""
-    for name in code:
-        _ = load_file(Path(name)) if name.endswith(".py") else load(name)
-    results = [(part, whole.claim is None) for whole in open_saved(path) for part in whole.walk()]
-    found = ((part, list(_findings(part, Code(code), worded))) for part, worded in results)
-    return [(result, findings) for result, findings in found if findings]
+ENUMERATION = "a plain enumeration, which puts each case to the claim's own predicate"
 
 
-def exit_code(report: Report) -> int:
+def report_on(whole: Result, code: Code, *, fresh: bool = False) -> Report:
+    """The findings on a result, and on each of its parts.
+
+    If `fresh`, the parts have not been in a file, so one that the kernel has just checked stands.
+    """
+    report: Report = []
+    _add(report, whole, code, fresh, worded=whole.claim is None, beside_proof=False)
+    return [(result, findings) for result, findings in report if findings]
+
+
+def exit_code(report: Report, strict: bool = False) -> int:
     """0 if all evidence holds, 1 if any fails, and 3 if there is none or some was not run."""
     statuses = {finding.status for _, findings in report for finding in findings}
     if "failed" in statuses:
         return 1
-    return 0 if "confirmed" in statuses and "not run" not in statuses else 3
+    lacking = {"not run", "not certified"} if strict else {"not run"}
+    return 0 if "confirmed" in statuses and statuses.isdisjoint(lacking) else 3
 
 
-def _findings(result: Result, code: Code, worded: bool) -> Iterator[Finding]:
+def _add(
+    report: Report, result: Result, code: Code, fresh: bool, *, worded: bool, beside_proof: bool
+) -> None:
     """Unless a claim has had its say, the scope is `worded` from the question."""
-    # A summary repeats the witness of the part that decides it.
-    repeated = [part.witness for part in result.parts]
-    for evidence in result.evidence:
-        if evidence not in repeated:
-            yield from _caught(_of_evidence(result, evidence, code))
-    yield from _caught(_of_verdict(result, worded))
+    first, findings = len(report), list[Finding]()
+    report.append((result, findings))
+    if fresh and result.certification is not None:
+        findings += [Finding("confirmed", "the kernel has checked its evidence")]
+        findings += [Finding("not certified", each) for each in result.certification.missing]
+        findings += [Finding("trusted", each) for each in result.certification.trusted]
+    else:
+        # A summary repeats the witness of the part that decides it.
+        repeated = [part.witness for part in result.parts]
+        for evidence in filter(None, [*result.evidence, result.certificate]):
+            if evidence not in repeated:
+                findings += _caught(_of_evidence(result, evidence, code))
+    findings += _caught(_of_verdict(result, worded, beside_proof))
+    for part in result.parts:
+        _add(report, part, code, fresh, worded=worded, beside_proof=result.proof is not None)
+    gaps = [f for _, below in report[first:] for f in below if f.status == "not certified"]
+    if gaps and result.certification is not None and result.certification.certified:
+        findings.append(Finding("failed", f"it is stored as certified, but not {gaps[0].detail}"))
+    if result.against is not None:
+        _add(report, result.against, code, fresh, worded=worded, beside_proof=False)
 
 
 def _of_evidence(result: Result, evidence: Record, code: Code) -> Iterator[Finding]:
@@ -52,21 +70,37 @@ def _of_evidence(result: Result, evidence: Record, code: Code) -> Iterator[Findi
     yield from checker.recheck(result, evidence, code)
 
 
-def _of_verdict(result: Result, worded: bool) -> Iterator[Finding]:
+def _of_verdict(result: Result, worded: bool, beside_proof: bool) -> Iterator[Finding]:
     asked = str(result.question)
     if worded and result.question and not result.parts and not result.scope.startswith(asked):
         raise Wrong(f"the scope is not that of the question, which is about {asked}")
+    if result.verdict == "unknown":
+        yield Finding("not certified", "the verdict unknown, which decides nothing")
+    elif result.verdict == "tested" and not result.parts:
+        yield Finding("not certified", "the verdict tested, which rests on samples")
+    elif result.parts or result.evidence or result.certificate:
+        pass
+    elif beside_proof:
+        yield Finding("trusted", "the search beside the proof, which is only a cross-check")
+    elif result.oracle == "enumeration":
+        yield Finding("not certified", ENUMERATION)
+    else:
+        yield Finding("not certified", f"the verdict {result.verdict}, which has no evidence")
     if result.parts:
         yield from summary.recheck(result)
-    elif not result.evidence:
-        yield Finding("not certified", f"the verdict {result.verdict}, which has no evidence")
+    if result.claim is not None:
+        yield Finding("trusted", "that the claim's words say no more than was checked")
     confirm_verdict(result)
 
 
 def _caught(findings: Iterator[Finding]) -> Iterator[Finding]:
     try:
         yield from findings
+    except (TooLarge, PastLimit) as error:
+        yield Finding("not run", f"it is too large to certify: {error}")
     except (Wrong, BadInput) as error:
         yield Finding("failed", str(error))
-    except (NotAllowed, OutOfBudget) as error:
+    except Overdrawn:
+        raise
+    except (NotRun, OutOfBudget) as error:
         yield Finding("not run", str(error))

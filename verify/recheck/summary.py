@@ -19,10 +19,11 @@ def recheck(whole: Result) -> Iterator[Finding]:
         if getattr(whole, name) is not None:
             raise Wrong(f"the parts do not give the summary's {name}")
     follows = overall(part.verdict for part in parts)
-    _match_figures(whole, _deciding(parts))
+    if whole.verdict != "unknown" or whole.value is not None:
+        _match_figures(whole, _deciding(parts))
     if whole.stated is not None:
         follows = _as_stated(whole, whole.stated)
-        yield Finding("not certified", "that the claim states just these verdicts of its parts")
+        yield Finding("trusted", "that the claim states just these verdicts of its parts")
     if whole.verdict == follows or (whole.stated is not None and whole.verdict == "unknown"):
         return
     if all(parts):

@@ -19,7 +19,7 @@ from clusterproof.verify.axioms.trials import Response, Trial, carried
 from clusterproof.verify.core.catalog import AXIOMS, FUNCTIONS, Catalog
 from clusterproof.verify.inputs.code import blamed, truth
 from clusterproof.verify.inputs.parameters import restored
-from clusterproof.verify.recheck.findings import Code, Finding, NotAllowed
+from clusterproof.verify.recheck.findings import Code, Finding, NotRun
 from clusterproof.verify.recheck.kernel import Wrong, axioms
 from clusterproof.verify.recheck.kernel.inputs import Rows
 
@@ -120,11 +120,11 @@ def stored_input(rows: Rows) -> Rows:
 
 
 def _allowed(name: str, catalog: Catalog, code: Code) -> Any:
-    if "<" not in name:
+    if "<" not in name or name in code.live:
         return code.resolve(name, catalog)
     # A live object had no name to store, so it is the one of its kind that the user names.
     named = [code.resolve(given) for given in code.allowed if ":" in given]
     fitting = [thing for thing in named if isinstance(thing, Property) == (catalog is AXIOMS)]
     if len(fitting) != 1:
-        raise NotAllowed(f"it needs the {catalog.kind} {name}; pass it as --code file.py:name")
+        raise NotRun(f"it needs the {catalog.kind} {name}; pass it as --code file.py:name")
     return fitting[0]

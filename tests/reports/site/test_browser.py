@@ -10,7 +10,8 @@ from playwright.sync_api import sync_playwright
 
 from clusterproof.reports.site.folder import write_files
 from clusterproof.reports.site.pages import site
-from clusterproof.verify.recheck.results import exit_code, recheck
+from clusterproof.verify.questions.recheck import recheck
+from clusterproof.verify.recheck.results import exit_code
 from tests.reports import samples
 
 ERRATUM = "pages/claim-intervals-two-lg-m-as-printed.html"

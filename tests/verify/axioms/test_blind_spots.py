@@ -8,7 +8,8 @@ from clusterproof.verify import check_axioms
 from clusterproof.verify.axioms.cell import AxiomsCell
 from clusterproof.verify.axioms.engines.sampling.sampler import Sampler
 from clusterproof.verify.axioms.engines.symbolic import engine
-from clusterproof.verify.recheck.results import exit_code, recheck
+from clusterproof.verify.questions.recheck import recheck
+from clusterproof.verify.recheck.results import exit_code
 from tests.verify.axioms.test_symbolic import one
 
 

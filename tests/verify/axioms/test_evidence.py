@@ -12,7 +12,8 @@ from clusterproof.reports.files import to_json
 from clusterproof.reports.records.violation import Violation
 from clusterproof.verify import check_axioms, check_claims
 from clusterproof.verify.claims.profiles import as_stated
-from clusterproof.verify.recheck.results import exit_code, recheck
+from clusterproof.verify.questions.recheck import recheck
+from clusterproof.verify.recheck.results import exit_code
 from clusterproof.verify.testing.keeps import assert_keeps
 from tests.verify.axioms import clusterers
 

@@ -81,7 +81,7 @@ def test_an_error_of_our_own_is_unknown(monkeypatch, capsys, error):
     def broken(*_):
         raise error
 
-    monkeypatch.setattr("clusterproof.verify.recheck.results.recheck", broken)
+    monkeypatch.setattr("clusterproof.verify.questions.recheck.reports", broken)
     assert main(["recheck", "a.json"]) == 3
     (line,) = capsys.readouterr().err.splitlines()
     assert type(error).__name__ in line

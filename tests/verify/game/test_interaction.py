@@ -12,7 +12,8 @@ from clusterproof.reports.records import Results
 from clusterproof.reports.site.pages import site
 from clusterproof.reports.terminal.results import as_text
 from clusterproof.verify import worst_case
-from clusterproof.verify.recheck.results import exit_code, recheck
+from clusterproof.verify.questions.recheck import recheck
+from clusterproof.verify.recheck.results import exit_code
 
 
 @dataclass(frozen=True)

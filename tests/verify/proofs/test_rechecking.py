@@ -12,8 +12,9 @@ from clusterproof.reports.records import Results
 from clusterproof.verify.proofs.harness import Obligation
 from clusterproof.verify.proofs.proving import prove
 from clusterproof.verify.proofs.theorems import THEOREMS
+from clusterproof.verify.questions.recheck import recheck
 from clusterproof.verify.recheck import proof
-from clusterproof.verify.recheck.results import exit_code, recheck
+from clusterproof.verify.recheck.results import exit_code
 
 ID = "generic/alpha-inequality"
 
@@ -100,7 +101,7 @@ def test_cvc5_catches_an_obligation_that_z3_let_through(saved, monkeypatch):
 
 def test_rechecking_a_proof_loads_neither_z3_nor_an_oracle(saved):
     code = (
-        "import sys, pathlib; from clusterproof.verify.recheck.results import recheck;"
+        "import sys, pathlib; from clusterproof.verify.questions.recheck import recheck;"
         "recheck(pathlib.Path(sys.argv[1]));"
         "assert not [name for name in sys.modules if name == 'z3' or 'verify.game.engines' in name]"
     )

@@ -10,8 +10,9 @@ from clusterproof.reports.records import Results
 from clusterproof.verify import optimal
 from clusterproof.verify.game.family import Family
 from clusterproof.verify.game.optimal.search import OptimalCell, solve
+from clusterproof.verify.questions.recheck import recheck
 from clusterproof.verify.recheck.kernel.runs import PapersUser, Request
-from clusterproof.verify.recheck.results import exit_code, recheck
+from clusterproof.verify.recheck.results import exit_code
 from clusterproof.verify.testing import strategies as cs
 
 COVERS = st.lists(st.sets(st.integers(0, 4)).map(sorted), max_size=5)

@@ -7,7 +7,8 @@ from clusterproof.algorithms import split_rule
 from clusterproof.reports.files import to_json
 from clusterproof.reports.records import Results
 from clusterproof.verify import check_axioms, check_claims, optimal, worst_case
-from clusterproof.verify.recheck.results import exit_code, recheck
+from clusterproof.verify.questions.recheck import recheck
+from clusterproof.verify.recheck.results import exit_code
 
 crashes = split_rule(lambda cluster: cluster[99])
 

@@ -8,7 +8,8 @@ from clusterproof.algorithms import BadInput, Instance
 from clusterproof.reports.files import to_json
 from clusterproof.reports.records import Results
 from clusterproof.verify import check_claims, worst_case
-from clusterproof.verify.recheck.results import exit_code, recheck
+from clusterproof.verify.questions.recheck import recheck
+from clusterproof.verify.recheck.results import exit_code
 
 MINE = """
 import pathlib
@@ -104,7 +105,7 @@ def test_no_evidence_is_no_success(rechecked, result):
     ("content", "cause"),
     [
         ('{"format": 1, "resu', "not a whole"),
-        ('{"format": 3, "results": 0}', "format 3"),
+        ('{"format": 4, "results": 0}', "format 4"),
         ("[" * 10**5, "not a whole"),
     ],
     ids=["truncated", "newer", "nested"],

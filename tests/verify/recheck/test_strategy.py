@@ -8,7 +8,8 @@ from clusterproof.algorithms.classes.intervals import intervals
 from clusterproof.reports.files import to_json
 from clusterproof.reports.records import Results
 from clusterproof.verify import optimal
-from clusterproof.verify.recheck.results import exit_code, recheck
+from clusterproof.verify.questions.recheck import recheck
+from clusterproof.verify.recheck.results import exit_code
 
 
 @pytest.fixture

@@ -16,7 +16,8 @@ from clusterproof.verify import (
     optimal,
     worst_case,
 )
-from clusterproof.verify.recheck.results import exit_code, recheck
+from clusterproof.verify.questions.recheck import recheck
+from clusterproof.verify.recheck.results import exit_code
 
 LINE = "cluster-intervals", "intervals"
 
@@ -107,4 +108,4 @@ def test_an_edit_fails(rechecked, name, edit):
 def test_a_part_with_no_evidence_is_named_beside_one_that_has_some(rechecked):
     report = rechecked(claimed(lambda: [made("cell"), for_all([{}], lambda: True, "Once.")]))
     (finding,) = report[-1][1]
-    assert (finding.status, "no evidence" in finding.detail) == ("not certified", True)
+    assert (finding.status, "plain enumeration" in finding.detail) == ("not certified", True)

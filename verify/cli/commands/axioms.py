@@ -58,8 +58,9 @@ def command(
     from clusterproof.verify.questions.axioms import answer, chosen
 
     given = parse_assignments(parameters or ())
+    options = points, input, domain, oracle, examples, seed, rows
     results = answer(
-        AxiomsCell(function, given, points, input, domain, oracle, examples, seed, rows),
+        AxiomsCell(function, given, *options, certify=search.certify),
         chosen(only),
         loader=runner_for(search, LOADING_SECONDS),
         runner=runner_for(search, AXIOM_SECONDS),

@@ -49,12 +49,13 @@ def command(
         if not isinstance(outcome, list):
             return deliver(gather([outcome]), search, show_cells)
         listed = outcome
-    jobs = [Job(partial(decide_by_id, claim.id, claims, deep), claim) for claim in listed]
+    options = claims, deep, search.certify
+    jobs = [Job(partial(decide_by_id, claim.id, *options), claim) for claim in listed]
     results = runner.results(jobs)
     code = deliver(results, search, show_claims)
     if ledger is not None:
         write(ledger, to_markdown(results).encode())
     if report is not None:
         file = [] if claims is None else ["--claims", str(claims)]
-        write_site(report, [results], ["--deep"] * deep + file)
+        write_site(report, [results], ["--deep"] * deep + ["--certify"] * search.certify + file)
     return code

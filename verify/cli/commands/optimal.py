@@ -43,7 +43,10 @@ def command(
 
     family = Family(concept_class, parse_assignments(parameters or ()))
     jobs = jobs_for(
-        OptimalCell(family, max_clusters, bound), data.data, data.id_column, data.chosen
+        OptimalCell(family, max_clusters, bound, search.certify),
+        data.data,
+        data.id_column,
+        data.chosen,
     )
     if graph is not None:
         if graph.suffix.lower() not in FORMATS:

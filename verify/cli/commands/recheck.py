@@ -5,11 +5,8 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-_ENDINGS = {
-    0: "All stored evidence holds.",
-    1: "Some stored evidence does not hold.",
-    3: "There is no evidence, or some could not be run.",
-}
+from clusterproof.verify.cli.options import Jobs, Memory, SearchOptions, Timeout
+from clusterproof.verify.core.budget import DEFAULT_MEMORY
 
 
 def command(
@@ -18,16 +15,17 @@ def command(
         list[str] | None,
         Option(metavar="NAME", help="Your code that may be run, as file.py:name or file.py."),
     ] = None,
+    strict: Annotated[
+        bool, Option("--strict", help="Exit with 3 if any part of a verdict is not certified.")
+    ] = False,
+    jobs: Jobs = None,
+    timeout: Timeout = None,
+    memory: Memory = DEFAULT_MEMORY,
 ) -> int:
-    """Confirm the evidence in a saved file, with no search."""
-    from clusterproof.reports.terminal.style import badge, console, say
-    from clusterproof.reports.wording import assignments
-    from clusterproof.verify.recheck.results import exit_code, recheck
+    """Confirm the evidence in a saved file, with none of the engines that found it."""
+    from clusterproof.verify.cli.findings import show_reports
+    from clusterproof.verify.cli.searching import runner_for
+    from clusterproof.verify.questions.recheck import reports
 
-    report, out = recheck(file, code or ()), console()
-    for result, findings in report:
-        say(out, f"{result.id} {assignments(result.parameters)}".strip(), style="bold")
-        for finding in findings:
-            say(out, " ", badge(finding.status, len("not certified")), finding.detail)
-    say(out, _ENDINGS[exit_code(report)])
-    return exit_code(report)
+    runner = runner_for(SearchOptions(jobs=jobs, timeout=timeout, memory=memory))
+    return show_reports(reports(file, code or (), runner), strict)

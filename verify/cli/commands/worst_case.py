@@ -75,6 +75,7 @@ def command(
         adversary=adversary,
         examples=examples,
         seed=seed,
+        certify=search.certify,
     )
     cells = cells_of(question, data.data, data.id_column, data.chosen)
     return deliver(sweep(cells, against, runner_for(search)), search, show_cells)

@@ -35,6 +35,7 @@ class OptimalCell:
     family: Family
     max_clusters: int | None = None
     bound: str | None = None
+    certify: bool = False
 
     def __post_init__(self) -> None:
         if self.max_clusters is not None:

@@ -7,3 +7,7 @@ engine, or in anything that the engines share, therefore cannot hide itself here
 
 class Wrong(Exception):
     """Stored evidence does not hold."""
+
+
+class TooLarge(Exception):
+    """The kernel cannot tell within its limits."""

@@ -1,0 +1,25 @@
+"""Evidence for the search's side of a verdict, and what the kernel made of a result."""
+
+from typing import Any
+
+from clusterproof.reports.records.base import Record
+
+
+class EveryRun(Record, kw_only=True, tag="every_run", tag_field="kind"):
+    """That no run is longer. The kernel plays them all, so it needs only the rest of the question.
+
+    `data` is what the user gave the class, if anything.
+    """
+
+    data: Any = None
+    invariant: str | None = None
+
+
+class Certification(Record, kw_only=True):
+    """What `--certify` found. `recheck` finds it again, and believes none of it."""
+
+    certified: bool
+    missing: list[str] = []
+    """The parts of the verdict that the kernel has not checked."""
+    trusted: list[str] = []
+    """What no certificate could cover, such as the wording of a claim."""

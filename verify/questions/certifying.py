@@ -1,0 +1,89 @@
+"""`--certify`: before a verdict is given, put it to the checks that `recheck` makes."""
+
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from contextvars import ContextVar
+from time import perf_counter
+from typing import Any
+
+from msgspec.structs import replace
+
+from clusterproof.algorithms.errors import PastLimit
+from clusterproof.reports.records import Result
+from clusterproof.reports.records.certificate import Certification
+from clusterproof.reports.records.result import Certificate
+from clusterproof.verify.core.budget import publish
+from clusterproof.verify.recheck.findings import Code, Finding, Status
+from clusterproof.verify.recheck.results import ENUMERATION, report_on
+
+_everything: ContextVar[bool] = ContextVar("certifying", default=False)
+
+
+@contextmanager
+def certifying(wanted: bool) -> Iterator[None]:
+    """Whether each question that is asked meanwhile is certified, as those of a claim are."""
+    token = _everything.set(wanted)
+    try:
+        yield
+    finally:
+        _everything.reset(token)
+
+
+def is_wanted(certify: bool = False) -> bool:
+    return certify or _everything.get()
+
+
+def certified(
+    result: Result, live: Mapping[str, Any], certificate: Callable[[], Certificate | None]
+) -> Result:
+    """The result with its certificate, and with what the kernel made of both.
+
+    `live` is the user's code, by the names that the result gives it. A pass that the kernel has
+    not confirmed is withheld, and so is any verdict whose evidence it rejects.
+    """
+    if result.verdict == "unknown":
+        return result
+    started = perf_counter()
+    # This stands if the time runs out.
+    publish(_judged(result, [Finding("not run", "the kernel did not finish")]))
+    try:
+        result = replace(result, certificate=certificate() or result.certificate)
+    except PastLimit as error:
+        findings = [Finding("not run", f"it is too large to certify: {error}")]
+    else:
+        report = report_on(replace(result, against=None), Code(live=live), fresh=True)
+        findings = [finding for _, found in report for finding in found]
+    return replace(_judged(result, findings), seconds=result.seconds + perf_counter() - started)
+
+
+def _judged(result: Result, findings: list[Finding]) -> Result:
+    def details(*statuses: Status) -> list[str]:
+        return list(dict.fromkeys(f.detail for f in findings if f.status in statuses))
+
+    failed, missing = details("failed"), details("not run", "not certified")
+    whole = bool(details("confirmed")) and not failed and not missing
+    record = Certification(certified=whole, missing=failed + missing, trusted=details("trusted"))
+    # The engines are no longer among the things to trust.
+    result = replace(result, certification=record, trusted=[] if whole else result.trusted)
+    if failed:
+        return _withheld(result, f"the kernel rejects it, since {failed[0]}")
+    # An enumeration is already as plain as its check would be.
+    if result.verdict in ("proved", "verified") and set(missing) - {ENUMERATION}:
+        first = next(each for each in missing if each != ENUMERATION)
+        return _withheld(result, f"this is not certified: {first}")
+    return result
+
+
+def _withheld(result: Result, why: str) -> Result:
+    said = result.verdict + ("" if result.value is None else f", with the value {result.value}")
+    return replace(
+        result,
+        verdict="unknown",
+        reason=f"the search says {said}, but {why}",
+        value=None,
+        expected=None,
+        witness=None,
+        strategy=None,
+        proof=None,
+        certificate=None,
+    )
