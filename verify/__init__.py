@@ -8,6 +8,7 @@ if TYPE_CHECKING:
     from clusterproof.verify.claims.shape import claim as claim
     from clusterproof.verify.claims.shape import exactly as exactly
     from clusterproof.verify.claims.shape import exists as exists
+    from clusterproof.verify.claims.shape import foil as foil
     from clusterproof.verify.claims.shape import for_all as for_all
     from clusterproof.verify.questions.axioms import check_axioms as check_axioms
     from clusterproof.verify.questions.optimal import optimal as optimal
@@ -19,6 +20,7 @@ _HOMES = {
     "claim": "claims.shape",
     "exactly": "claims.shape",
     "exists": "claims.shape",
+    "foil": "claims.shape",
     "for_all": "claims.shape",
     "optimal": "questions.optimal",
     "worst_case": "questions.worst_case",

@@ -52,6 +52,16 @@ class Bound(Record, kw_only=True):
     variables: Parameters = {}
 
 
+class FoilRecord(Record, kw_only=True):
+    """A false variant of a claim, which the claim's own check must refute."""
+
+    name: str
+    swap: str
+    """The one keyword of the check that it changes, as in `bound=m - 1`."""
+    refutation: str | None = None
+    """Where and how the check refuted it. It is None if that was not tried, or did not succeed."""
+
+
 class ClaimRecord(Record, kw_only=True):
     """What a claim states, and the verdict on record for it."""
 
@@ -63,6 +73,7 @@ class ClaimRecord(Record, kw_only=True):
     """How the learner of a refuted claim fails: a kind of `Failure`, or an exception's name."""
     repair: str | None = None
     method: str = ""
+    foils: list[FoilRecord] = []
 
     def foresees(self, failure: Failure) -> bool:
         return self.failure == (failure.error or failure.kind)

@@ -94,6 +94,11 @@ def show_claims(out: Console, results: Results) -> None:
             result.claim.statement,
             f"Scope: {result.scope}",
             f"Computed{f' at {at}' if at else ''}: {figures}." if figures else "",
+            *(
+                f"Foil refuted: {foil.name}; {foil.refutation}."
+                for foil in result.claim.foils
+                if foil.refutation
+            ),
         ]
         repair = f"Repair: {result.claim.repair}" if expected and result.claim.repair else ""
         _details(out, result, lines, repair)

@@ -3,25 +3,27 @@
 import math
 import pkgutil
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from fnmatch import fnmatchcase
 from functools import partial
 from importlib import import_module
 from pathlib import Path
 from time import perf_counter
 from types import ModuleType
+from typing import Any
 
 from msgspec.structs import replace
 
 from clusterproof.algorithms import BadInput, Impossible
 from clusterproof.reports.records import Result, Results
 from clusterproof.verify.claims import statements
+from clusterproof.verify.claims.foils import held_to_foils
 from clusterproof.verify.claims.shape import Claim
 from clusterproof.verify.core.budget import DEFAULT_MEMORY, Limits
 from clusterproof.verify.core.results import undecided
 from clusterproof.verify.inputs.code import blamed, keywords, load_file, suggestion
 from clusterproof.verify.questions.certifying import certified, certifying
-from clusterproof.verify.questions.sweep import combined
+from clusterproof.verify.questions.sweep import combined, taken
 from clusterproof.verify.running.execution import Runner
 from clusterproof.verify.running.jobs import Job
 
@@ -79,17 +81,20 @@ def decide_by_id(id: str, file: Path | None, deep: bool, certify: bool) -> Resul
 
 
 def decide(claim: Claim, deep: bool, certify: bool = False) -> Result:
+    started = perf_counter()
     with certifying(certify):
-        result = _checked(claim, deep)
+        result = _checked(claim, deep, {})
+    if result:
+        result = held_to_foils(claim, result, partial(_checked, claim, deep))
+    result = replace(result, seconds=perf_counter() - started)
     return certified(result, {}, lambda: None) if certify else result
 
 
-def _checked(claim: Claim, deep: bool) -> Result:
-    started = perf_counter()
+def _checked(claim: Claim, deep: bool, swap: Mapping[str, Any]) -> Result:
     try:
         with blamed(f"the check of {claim.id}"):
-            found = claim.check(**keywords(claim.check, {"deep": deep}))
-            parts = list(found) if isinstance(found, Iterable) else [found]
+            found = claim.check(**keywords(claim.check, {"deep": deep}), **swap)
+            parts = taken(found) if isinstance(found, Iterable) else [found]
     except Impossible as error:
         raise BadInput(f"{claim.id}: {error}") from None
     if not all(isinstance(part, Result) for part in parts):
@@ -100,7 +105,6 @@ def _checked(claim: Claim, deep: bool) -> Result:
         id=claim.id,
         claim=claim.record,
         trusted=list(dict.fromkeys([*claim.trusted, *result.trusted])),
-        seconds=perf_counter() - started,
     )
 
 

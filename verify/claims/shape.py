@@ -3,13 +3,15 @@
 import inspect
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from numbers import Real
 from traceback import walk_stack
 from typing import Any, Literal, get_args
 
 from msgspec.structs import replace
 
 from clusterproof.algorithms import BadInput
-from clusterproof.reports.records import ClaimRecord, Example, Result, Verdict
+from clusterproof.algorithms.shapes import RestartRule, SplitRule
+from clusterproof.reports.records import ClaimRecord, Example, FoilRecord, Result, Verdict
 from clusterproof.verify.core.budget import tick
 from clusterproof.verify.core.results import undecided
 from clusterproof.verify.inputs.code import name_of, truth
@@ -22,6 +24,16 @@ FailureKind = Literal["malformed", "uncovered", "loop", "wrong", "clusters", "in
 
 
 @dataclass(frozen=True)
+class Foil:
+    """A false variant of a claim: its check, with another value for one keyword."""
+
+    record: FoilRecord
+    keyword: str
+    value: Any
+    failure: str | None = None
+
+
+@dataclass(frozen=True)
 class Claim:
     """A statement, the verdict on record for it, and the check that must reach that verdict."""
 
@@ -29,6 +41,7 @@ class Claim:
     record: ClaimRecord
     check: Check
     trusted: Sequence[str] = ()
+    foils: Sequence[Foil] = ()
 
 
 def claim(
@@ -41,41 +54,85 @@ def claim(
     section: str = "",
     repair: str | None = None,
     trusted: Sequence[str] = (),
+    foils: Sequence[Foil] = (),
 ) -> Callable[[Check], Claim]:
     """Make a claim of a check. The check's docstring is the method that `explain` prints.
 
     A learner that malfunctions refutes anything, so that does not count as the refutation on
     record unless `failure` names it: by its kind, or by the class of the exception.
+    A pass is `unknown` unless the check also refutes each of the `foils`.
     """
     allowed = [known for known in get_args(Verdict) if known != "unknown"]
     if verdict not in allowed:
         raise BadInput(f"the verdict of {id} must be one of {', '.join(allowed)}, not {verdict}")
+    if failure is not None and verdict != "refuted":
+        raise BadInput(f"{id} records a failure, so its verdict must be refuted")
+    if not isinstance(foils, Sequence) or not all(isinstance(each, Foil) for each in foils):
+        raise BadInput(f"the foils of {id} must be a list, each made by foil(...)")
+    if foils and verdict == "refuted":
+        raise BadInput(f"{id} is recorded as refuted, so it takes no foil")
     record = ClaimRecord(
         statement=statement,
         source=source,
         section=section,
         recorded=verdict,
-        failure=_failure_name(id, verdict, failure),
+        failure=_failure_name(id, failure),
         repair=repair,
+        foils=[each.record for each in foils],
     )
 
     def made(check: Check) -> Claim:
+        for each in foils:
+            _require_keyword(id, check, each)
         # A claim counts even if its name is then reused, as in a loop.
         frames = (frame for frame, _ in walk_stack(inspect.currentframe()))
         module = next((f.f_globals for f in frames if f.f_code.co_name == "<module>"), {})
         method = " ".join((inspect.getdoc(check) or "").split())
-        new = Claim(id, replace(record, method=method), check, trusted)
+        new = Claim(id, replace(record, method=method), check, trusted, foils)
         module.setdefault("__claims__", []).append(new)
         return new
 
     return made
 
 
-def _failure_name(id: str, verdict: Verdict, failure: object) -> str | None:
+def foil(
+    name: str, /, *, failure: FailureKind | type[BaseException] | None = None, **swap: Any
+) -> Foil:
+    """A wrong learner or a tighter bound, given as one keyword of the claim's check.
+
+    A learner that malfunctions or breaks an invariant does not count as refuted, unless `failure`
+    names how it does.
+    """
+    named = f"the foil “{name}”"
+    if len(swap) != 1:
+        raise BadInput(f"{named} must swap exactly one keyword of the check, not {len(swap)}")
+    ((keyword, value),) = swap.items()
+    if keyword == "deep":
+        raise BadInput(f"{named} must keep the claim's scope, so it cannot swap deep")
+    record = FoilRecord(name=name, swap=f"{keyword}={_shown(value)}")
+    return Foil(record, keyword, value, _failure_name(named, failure))
+
+
+def _shown(value: Any) -> str:
+    """Data as it is written, and code by its bare name."""
+    if value is None or isinstance(value, str | Real | tuple | list | dict | range):
+        return str(value)
+    code = value.rule if isinstance(value, SplitRule | RestartRule) else value
+    return name_of(code).rpartition(":")[2]
+
+
+def _require_keyword(id: str, check: Check, foil: Foil) -> None:
+    parameter = inspect.signature(check).parameters.get(foil.keyword)
+    if parameter is None or parameter.default is parameter.empty:
+        raise BadInput(
+            f"the foil “{foil.record.name}” swaps {foil.keyword}, so the check of {id} must take "
+            "that keyword, with the claim's own value as its default"
+        )
+
+
+def _failure_name(id: str, failure: object) -> str | None:
     if failure is None:
         return None
-    if verdict != "refuted":
-        raise BadInput(f"{id} records a failure, so its verdict must be refuted")
     if isinstance(failure, type) and issubclass(failure, BaseException):
         return failure.__name__
     if failure not in (kinds := get_args(FailureKind)):

@@ -1,6 +1,8 @@
 """Many results as one."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from contextvars import ContextVar
 from typing import Any
 
 from msgspec.structs import replace
@@ -9,10 +11,36 @@ from clusterproof.reports.records import Result, Results, overall
 from clusterproof.verify.core.results import undecided
 from clusterproof.verify.inputs.parameters import is_sweep, spelled
 
+_until_refuted: ContextVar[bool] = ContextVar("until refuted", default=False)
+
+
+@contextmanager
+def until_refuted() -> Iterator[None]:
+    """Meanwhile one refutation is enough, so a search or a conjunction ends at its first."""
+    token = _until_refuted.set(True)
+    try:
+        yield
+    finally:
+        _until_refuted.reset(token)
+
+
+def one_refutation_is_enough() -> bool:
+    return _until_refuted.get()
+
+
+def taken(parts: Iterable[Result]) -> list[Result]:
+    """All the parts, unless they are yet to be computed and one refutation is enough."""
+    stops, found = isinstance(parts, Iterator) and one_refutation_is_enough(), []
+    for part in parts:
+        found.append(part)
+        if stops and isinstance(part, Result) and part.verdict == "refuted":
+            break
+    return found
+
 
 def combined(parts: Iterable[Result], scope: str) -> Result:
     """The conjunction of results. It shows the first part that decides a failure."""
-    parts = list(parts)
+    parts = taken(parts)
     verdict = overall(part.verdict for part in parts)
     counted = [part.cases for part in parts if part.cases is not None]
     asked = [part.question and part.question.without_values() for part in parts]

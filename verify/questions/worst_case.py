@@ -29,7 +29,7 @@ from clusterproof.verify.game.engines.tally import BoundBroken, RunTally
 from clusterproof.verify.game.family import Family, families
 from clusterproof.verify.inputs.parameters import cells, is_sweep
 from clusterproof.verify.questions.certifying import certified, is_wanted
-from clusterproof.verify.questions.sweep import as_one
+from clusterproof.verify.questions.sweep import as_one, one_refutation_is_enough
 from clusterproof.verify.running.execution import Runner
 from clusterproof.verify.running.jobs import Job, gather
 
@@ -80,7 +80,7 @@ def worst_case(
         count=count,
         max_clusters=max_clusters,
         invariant=invariant,
-        stop_early=stop_early,
+        stop_early=stop_early or (one_refutation_is_enough() and against is None),
         adversary=adversary,
         examples=examples,
         seed=seed,

@@ -20,6 +20,9 @@ def confirm_verdict(result: Result) -> None:
         raise Wrong(f"the verdict is {verdict}, yet there is no reason for that")
     if result.expected is not None and (verdict != "refuted" or value in (None, result.expected)):
         raise Wrong(f"a value of {value}, where {result.expected} is stated, is not {verdict}")
+    for foil in result.claim.foils if result and result.claim else ():
+        if foil.refutation is None:
+            raise Wrong(f"the verdict is {verdict}, yet the foil “{foil.name}” is not refuted")
     reached = max(value or 0, result.lower or 0)
     if result and result.bound is not None and reached > result.bound.most:
         raise Wrong(f"the value is above the bound, yet the verdict is {verdict}")

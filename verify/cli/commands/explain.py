@@ -26,6 +26,7 @@ def command(
             ("Failure", record.failure),
             ("Repair", record.repair),
             ("Method", record.method),
+            *(("Foil", f"{foil.name} ({foil.swap})") for foil in record.foils),
             *(("Trusted", item) for item in claim.trusted),
             ("Check it", shlex.join(["clusterproof", "check", claim.id, *file])),
         ]
