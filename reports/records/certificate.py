@@ -1,17 +1,15 @@
 """Evidence for the search's side of a verdict, and what the kernel made of a result."""
 
-from typing import Any
-
 from clusterproof.reports.records.base import Record
 
 
 class EveryRun(Record, kw_only=True, tag="every_run", tag_field="kind"):
     """That no run is longer. The kernel plays them all, so it needs only the rest of the question.
 
-    `data` is what the user gave the class, if anything.
+    `on_data` says that the class was given the rows that the run has, and stands for no others.
     """
 
-    data: Any = None
+    on_data: bool = False
     invariant: str | None = None
 
 

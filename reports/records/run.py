@@ -11,7 +11,7 @@ class InstanceRecord(Record, kw_only=True):
     """How to build an instance again: it is number `index` of those that `source` yields.
 
     `data_given` says that `data` was passed to the class. A class file has no code to call, so
-    its `targets` are stored instead.
+    its `targets` are stored instead, with the two flags that a learner may read.
     """
 
     source: str
@@ -22,6 +22,8 @@ class InstanceRecord(Record, kw_only=True):
     data: Any = None
     data_given: bool = False
     targets: list[Clusters] | None = None
+    extended: bool = False
+    literals: bool = False
 
 
 class Step(Record, kw_only=True):

@@ -43,7 +43,7 @@ class Family:
     def live(self) -> dict[str, Any]:
         """The class by its stored name, unless its targets are stored instead."""
         listed = self.name == LISTED or is_class_file(self.source)
-        return {} if listed else {self.name: CLASSES.resolve(self.source)}
+        return {"family": self} | ({} if listed else {self.name: CLASSES.resolve(self.source)})
 
     def instances(self) -> Iterator[Instance]:
         """At least one instance, or else `Impossible`."""
@@ -78,6 +78,8 @@ class Family:
             data=plain(data),
             data_given=by_rows or self.data is not None,
             targets=plain(instance.targets.listed) if listed else None,
+            extended=listed and instance.extended,
+            literals=listed and instance.literals,
         )
 
     def variables(self, instance: Instance, names: Iterable[str]) -> dict[str, Any]:
@@ -140,7 +142,8 @@ def rebuild(record: InstanceRecord, source: Any) -> Instance:
     if record.targets is not None:
         if record.source != LISTED and not is_class_file(record.source):
             raise BadInput(f"the targets of {record.source} cannot be stored ones")
-        return Instance(record.m, record.targets, restored(record.data), k=record.k)
+        flags: dict[str, Any] = {"extended": record.extended, "literals": record.literals}
+        return Instance(record.m, record.targets, restored(record.data), k=record.k, **flags)
     data = restored(record.data) if record.data_given else None
     instances = Family(source, restored(record.parameters), data).instances()
     instance = next(islice(instances, max(record.index, 0), None), None)

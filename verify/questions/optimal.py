@@ -12,7 +12,7 @@ from clusterproof.verify.game.family import Family, families
 from clusterproof.verify.game.optimal.search import OptimalCell, solve
 from clusterproof.verify.questions.certifying import certified, is_wanted
 from clusterproof.verify.questions.sweep import as_one
-from clusterproof.verify.recheck.strategy import most_requests
+from clusterproof.verify.recheck.following import most_requests
 from clusterproof.verify.running.execution import Runner
 from clusterproof.verify.running.jobs import Job
 

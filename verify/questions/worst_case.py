@@ -11,6 +11,7 @@ from msgspec import structs
 from clusterproof.algorithms.errors import BadInput
 from clusterproof.algorithms.model import Invariant
 from clusterproof.reports.records import Result, Results
+from clusterproof.reports.records.certificate import EveryRun
 from clusterproof.reports.records.run import Count
 from clusterproof.verify.core.budget import (
     DEFAULT_MEMORY,
@@ -27,6 +28,7 @@ from clusterproof.verify.game.engines.selection import consult
 from clusterproof.verify.game.engines.shares import united
 from clusterproof.verify.game.engines.tally import BoundBroken, RunTally
 from clusterproof.verify.game.family import Family, families
+from clusterproof.verify.inputs.code import name_of
 from clusterproof.verify.inputs.parameters import cells, is_sweep
 from clusterproof.verify.questions.certifying import certified, is_wanted
 from clusterproof.verify.questions.sweep import as_one, one_refutation_is_enough
@@ -156,7 +158,19 @@ def cells_of(
 def decide(question: WorstCaseCell) -> Result:
     """Answer one cell."""
     result = question.under_guard(_searched)
-    return certified(result, question.family.live, lambda: None) if question.certify else result
+    if not question.certify:
+        return result
+    roles = ("family", "learner", "user", "settings", "invariant")
+    live = {role: getattr(question, role) for role in roles}
+    return certified(result, live, partial(_certificate, question, result))
+
+
+def _certificate(question: WorstCaseCell, result: Result) -> EveryRun | None:
+    """Only an exact value needs one. A run speaks for itself."""
+    if result.value is None:
+        return None
+    invariant = None if question.invariant is None else name_of(question.invariant)
+    return EveryRun(on_data=question.family.data is not None, invariant=invariant)
 
 
 def _searched(question: WorstCaseCell) -> Result:

@@ -1,11 +1,26 @@
-"""Computing a stored bound again."""
+"""Computing a stored bound again, both as the search did and in arithmetic of another kind."""
+
+import ast
+import math
+import operator
+from collections.abc import Callable, Mapping
+from decimal import Context, Decimal
+from fractions import Fraction
+from functools import cache
+from typing import Any
 
 from clusterproof.algorithms import Instance, Partition
 from clusterproof.reports.records import Bound, InstanceRecord
 from clusterproof.reports.records.base import Parameters
-from clusterproof.verify.game.family import Family, with_measures
+from clusterproof.verify.core.catalog import BINARY_CLASSES
+from clusterproof.verify.inputs.code import blamed
 from clusterproof.verify.inputs.parameters import restored
+from clusterproof.verify.recheck.findings import NotRun
 from clusterproof.verify.recheck.kernel import Wrong
+
+_DIGITS = Context(prec=100)
+_SLACK = Fraction(1, 10**60)
+"""An irrational step is good to 100 digits, so what is this near a whole number is taken for it."""
 
 
 def confirm_bound(
@@ -16,13 +31,103 @@ def confirm_bound(
     target: Partition | None = None,
 ) -> None:
     """Raise `Wrong` unless the formula comes to the stored value."""
+    if bound_at(bound.formula, record, instance, settings, target) != bound:
+        raise Wrong(f"the bound {bound.formula} does not come to {bound.value}")
+
+
+def bound_at(
+    formula: str,
+    record: InstanceRecord,
+    instance: Instance,
+    settings: Parameters | None = None,
+    target: Partition | None = None,
+) -> Bound:
+    """What a formula comes to on an instance of the record's class, and on one of its targets."""
+    names = names_in(formula)
+    values: dict[str, Any] = {"m": instance.m, "k": instance.k}
+    if record.source in BINARY_CLASSES:
+        values["n"] = len(instance.data[0])
+    if "targets" in names:
+        values["targets"] = instance.targets.size
+    values |= restored(record.parameters) | (settings or {})
+    if target is not None:
+        with blamed("a measure"):
+            own = {name: f(target) for name, f in instance.measures.items() if name in names}
+        values = {"clusters": len(target), **values, **own}
+    bound: Bound = _parsed(formula).at(values)
+    if _integer_part(formula, *((name, str(values[name])) for name in names)) != bound.most:
+        raise NotRun(f"two ways to compute the bound {formula} do not agree on {bound.value}")
+    return bound
+
+
+def names_in(formula: str) -> set[str]:
+    return set(_parsed(formula).names)
+
+
+@cache
+def _parsed(formula: str) -> Any:
     # SymPy is slow to import, and only a bound needs it.
     from clusterproof.verify.inputs.formula import Formula
 
-    formula = Formula(bound.formula)
-    values = Family(record.source, restored(record.parameters)).variables(instance, formula.names)
-    values |= settings or {}
-    if target is not None:
-        values = with_measures(values, instance, target, formula.names)
-    if formula.at(values) != bound:
-        raise Wrong(f"the bound {bound.formula} does not come to {bound.value}")
+    return Formula(formula)
+
+
+@cache
+def _integer_part(formula: str, *values: tuple[str, str]) -> int:
+    """For a formula that has passed the whitelist."""
+    text = " ".join(formula.split()).replace("^", "**").replace("−", "-")
+    numbers = {name: Fraction({"True": 1, "False": 0}.get(x, x)) for name, x in values}
+    return _floor(_computed(ast.parse(text, mode="eval").body, text, numbers))
+
+
+def _computed(node: ast.expr, text: str, numbers: Mapping[str, Fraction]) -> Fraction:
+    match node:
+        case ast.Name(name):
+            return numbers[name]
+        case ast.UnaryOp(sign, operand):
+            function, operands = type(sign).__name__, [operand]
+        case ast.BinOp(left, sign, right):
+            function, operands = type(sign).__name__, [left, right]
+        case ast.Call(ast.Name(function), operands):
+            pass
+        case _:
+            return Fraction(ast.get_source_segment(text, node) or "")
+    return Fraction(_FUNCTIONS[function](*(_computed(x, text, numbers) for x in operands)))
+
+
+def _floor(x: Fraction) -> int:
+    return math.floor(x + _SLACK)
+
+
+def _ln(x: Fraction) -> Fraction:
+    return Fraction(_DIGITS.ln(x.numerator)) - Fraction(_DIGITS.ln(x.denominator))
+
+
+def _power(x: Fraction, y: Fraction) -> Fraction | Decimal:
+    if y.denominator == 1:
+        return x**y.numerator
+    return _DIGITS.power(
+        _DIGITS.divide(*x.as_integer_ratio()), _DIGITS.divide(*y.as_integer_ratio())
+    )
+
+
+_FUNCTIONS: dict[str, Callable[..., Any]] = {
+    "UAdd": operator.pos,
+    "USub": operator.neg,
+    "Add": operator.add,
+    "Sub": operator.sub,
+    "Mult": operator.mul,
+    "Div": operator.truediv,
+    "FloorDiv": lambda x, y: _floor(x / y),
+    "Pow": _power,
+    "log2": lambda x: _ln(x) / _ln(Fraction(2)),
+    "lg": lambda x: _ln(x) / _ln(Fraction(2)),
+    "log": lambda x, base: _ln(x) / _ln(base),
+    "ln": _ln,
+    "sqrt": lambda x: _power(x, Fraction(1, 2)),
+    "ceil": lambda x: -_floor(-x),
+    "floor": _floor,
+    "min": min,
+    "max": max,
+    "comb": lambda n, r: math.comb(_floor(n), _floor(r)) if r >= 0 else 0,
+}

@@ -1,13 +1,105 @@
-"""A learner and a user as the plain callables that the kernel takes."""
+"""The players of a stored run: found by name, put under guard, and given to the kernel."""
 
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from functools import partial
-from typing import Any
+from typing import Any, TypeVar
 
 from clusterproof.algorithms import Instance, Learner, Merge, Partition, Split, Transition
 from clusterproof.algorithms.model import PAPER, Interaction, Invariant, all_requests
+from clusterproof.algorithms.shapes import TwoForms
+from clusterproof.reports.records import Run
+from clusterproof.verify.core.catalog import LEARNERS, USERS
+from clusterproof.verify.game.family import Family
+from clusterproof.verify.game.guarding import code_of, watched, with_guard
+from clusterproof.verify.game.players import players
+from clusterproof.verify.inputs.class_file import is_class_file
 from clusterproof.verify.inputs.code import blamed, truth
+from clusterproof.verify.inputs.parameters import restored
+from clusterproof.verify.purity.guard import Guard
 from clusterproof.verify.purity.images import key_of
+from clusterproof.verify.recheck.findings import Code
 from clusterproof.verify.recheck.kernel import runs
+from clusterproof.verify.recheck.kernel.spaces import Spaces, members
+from clusterproof.verify.recheck.kernel.walk import Allowing
+
+Value = TypeVar("Value")
+
+
+@dataclass(frozen=True)
+class Players:
+    """Names or live objects, as `worst_case` takes them."""
+
+    learner: Any
+    user: Any
+    settings: Mapping[str, Any]
+    invariant: Invariant | None
+
+    @classmethod
+    def of(cls, run: Run, invariant: str | None, code: Code) -> "Players":
+        if "learner" in code.live:
+            return cls(*(code.live[role] for role in ("learner", "user", "settings", "invariant")))
+        # A saved strategy is data, so it needs no permission.
+        learner = run.learner if is_class_file(run.learner) else code.resolve(run.learner, LEARNERS)
+        held = None if invariant is None else code.resolve(invariant)
+        return cls(learner, code.resolve(run.user, USERS), restored(run.settings), held)
+
+    def guarded(self, family: Family, work: Callable[[Guard | None], Value]) -> Value:
+        code = code_of(family, self.learner, self.user, self.invariant)
+        return with_guard(code, family, work, self.settings)
+
+    def on(self, instance: Instance, guard: Guard | None) -> "Game":
+        def built() -> tuple[Learner, Interaction]:
+            learner, user = players(self.learner, self.user, self.settings)
+            return learner.form(instance.extended) if type(learner) is TwoForms else learner, user
+
+        return Game(instance, *watched(guard, built, self.invariant, instance))
+
+
+@dataclass(frozen=True)
+class Game:
+    """The players as they are built for one instance."""
+
+    instance: Instance
+    learner: Learner
+    interaction: Interaction
+    invariant: Invariant | None
+
+    def rules(self, max_clusters: int | None) -> runs.Rules:
+        return runs.Rules(self.instance.m, max_clusters, self.interaction.must_cover)
+
+    @property
+    def plain_learner(self) -> runs.Learner:
+        learner, interaction, invariant = self.learner, self.interaction, self.invariant
+
+        def update(state: Any, request: runs.Request, proposal: Any) -> Any:
+            return learner.update(state, _live(interaction, request, proposal))
+
+        @blamed("the invariant")
+        def keeps(target: Any, state: Any, proposal: Any, request: Any, *after: Any) -> bool:
+            assert invariant is not None
+            made = _live(interaction, request, proposal)
+            step = Transition(self.instance, target, state, proposal, made, *after)
+            return truth(invariant(step), invariant)
+
+        start = partial(learner.start, self.instance)
+        return runs.Learner(start, learner.propose, update, key_of, invariant and keeps)
+
+    def allowing(self, targets: Sequence[Partition]) -> Allowing:
+        """The kernel has its own rule for the paper's user. Any other is asked of each target."""
+        interaction = self.interaction
+
+        def asked(proposal: Any, space: int) -> Iterator[tuple[runs.Request, int]]:
+            for request in interaction.requests(proposal):
+                legal = (
+                    t for t in members(space) if interaction.legal(request, proposal, targets[t])
+                )
+                if left := sum(1 << t for t in legal):
+                    yield runs.Request(request.kind, request.positions), left
+
+        if interaction == PAPER:
+            return Spaces(targets).allowing
+        return blamed("the user")(lambda proposal, space: list(asked(proposal, space)))
 
 
 def user_of(interaction: Interaction, target: Partition) -> runs.PapersUser | runs.OtherUser:
@@ -23,28 +115,6 @@ def user_of(interaction: Interaction, target: Partition) -> runs.PapersUser | ru
         return interaction.legal(_live(interaction, request, proposal), proposal, target)
 
     return runs.OtherUser(requests, is_legal)
-
-
-def learner_of(
-    learner: Learner,
-    interaction: Interaction,
-    invariant: Invariant | None,
-    instance: Instance,
-    target: Partition,
-) -> runs.Learner:
-    def update(state: Any, request: runs.Request, proposal: Any) -> Any:
-        return learner.update(state, _live(interaction, request, proposal))
-
-    @blamed("the invariant")
-    def keeps(state: Any, proposal: Any, request: runs.Request, *after: Any) -> bool:
-        if invariant is None:
-            return True
-        made = _live(interaction, request, proposal)
-        return truth(
-            invariant(Transition(instance, target, state, proposal, made, *after)), invariant
-        )
-
-    return runs.Learner(partial(learner.start, instance), learner.propose, update, key_of, keeps)
 
 
 def _live(interaction: Interaction, request: runs.Request, proposal: Any) -> Any:

@@ -1,75 +1,66 @@
-"""Confirming a saved run. It certifies "at least", and never "at most"."""
+"""Confirming a saved run. It certifies "at least"; for "at most", see `every_run`."""
 
 from collections.abc import Iterator
-from functools import partial
 
 from msgspec.structs import replace
 
-from clusterproof.algorithms.partitions import canonical
+from clusterproof.algorithms import Partition
 from clusterproof.reports.records import Result, Run
+from clusterproof.reports.records.certificate import EveryRun
 from clusterproof.verify.core.budget import tick
-from clusterproof.verify.core.catalog import CLASSES, LEARNERS, USERS
-from clusterproof.verify.game.family import Family, rebuild
-from clusterproof.verify.game.guarding import code_of, watched, with_guard
-from clusterproof.verify.game.players import build_user, players
-from clusterproof.verify.inputs.class_file import is_class_file
+from clusterproof.verify.core.catalog import CLASSES, USERS
+from clusterproof.verify.game.family import Family
+from clusterproof.verify.game.players import build_user
 from clusterproof.verify.inputs.parameters import plain, restored
-from clusterproof.verify.purity.guard import Guard
 from clusterproof.verify.recheck.bounds import confirm_bound
-from clusterproof.verify.recheck.callables import learner_of, user_of
+from clusterproof.verify.recheck.callables import Game, Players, user_of
+from clusterproof.verify.recheck.classes import family_of, instance_of
 from clusterproof.verify.recheck.counts import confirm_counts
 from clusterproof.verify.recheck.findings import Code, Finding
 from clusterproof.verify.recheck.kernel import Wrong
 from clusterproof.verify.recheck.kernel.runs import (
     Clusters,
-    Learner,
     OtherUser,
     PapersUser,
     Request,
-    Rules,
     is_partition,
+    ordered,
     replay,
 )
 
 
 def recheck(result: Result, run: Run, code: Code) -> Iterator[Finding]:
-    settings, target = restored(run.settings), canonical(run.target)
+    settings, target = code.live.get("settings", restored(run.settings)), ordered(run.target)
     if not is_partition(target, run.instance.m):
         raise Wrong("the target is not a partition of the points")
     _match_result(result, run)
-    user = code.resolve(run.user, USERS)
+    user = code.live.get("user") or code.resolve(run.user, USERS)
     if all(step.proposal is not None for step in run.steps) or run.user == "paper":
         _check_requests(run, user_of(build_user(user, settings)[0], target))
         yield Finding("confirmed", f"each of the {len(run.steps)} stored requests is legal")
 
     record = run.instance
-    source = None if record.targets is not None else code.resolve(record.source, CLASSES)
-    instance = rebuild(record, source)
+    instance = instance_of(record, code)
     if target not in instance.targets:
         raise Wrong("the target is not in the class")
-    held = "among the stored targets" if source is None else f"in the class {record.source}"
+    held = (
+        "among the stored targets"
+        if record.targets is not None
+        else f"in the class {record.source}"
+    )
     yield Finding("confirmed", f"the target is {held}")
 
-    # A saved strategy is data, so it needs no permission.
-    named = run.learner if is_class_file(run.learner) else code.resolve(run.learner, LEARNERS)
-    invariant = None if run.invariant is None else code.resolve(run.invariant)
-
-    def played(guard: Guard | None) -> None:
-        build = partial(players, named, user, settings)
-        learner, interaction, held = watched(guard, build, invariant, instance)
-        rules = Rules(
-            target, user_of(interaction, target), run.max_clusters, interaction.must_cover
-        )
-        _replay(run, learner_of(learner, interaction, held, instance, target), rules)
-
+    players = Players.of(run, run.invariant, code)
     family = Family(record.source if record.source in CLASSES.homes else instance)
-    with_guard(code_of(family, named, user, invariant), family, played, settings)
+    players.guarded(family, lambda guard: _replay(run, players.on(instance, guard), target))
     if run.failure is not None:
         how = run.failure.error or run.failure.kind
         yield Finding("confirmed", f"refuted: on this run, {run.learner} fails ({how})")
         return
     yield Finding("confirmed", f"{run.learner} can be made to take at least {run.cost} {run.count}")
-    yield from confirm_counts(result, record, instance, source)
+    if not (walked := isinstance(result.certificate, EveryRun)):
+        source = None if record.targets is not None else family_of(record, None, code).source
+        yield from confirm_counts(result, record, instance, source)
 
     if result.bound is not None:
         confirm_bound(result.bound, record, instance, settings, target)
@@ -77,7 +68,7 @@ def recheck(result: Result, run: Run, code: Code) -> Iterator[Finding]:
             if result.verdict != "refuted":
                 raise Wrong(f"the run breaks the bound, yet the verdict is {result.verdict}")
             yield Finding("confirmed", f"refuted: {run.cost} is above {result.bound.formula}")
-            if result.value is not None:
+            if result.value is not None and not walked:
                 constant = result.bound.variables.keys() <= {*record.parameters, *settings}
                 if result.value > run.cost and constant:
                     raise Wrong(
@@ -85,11 +76,10 @@ def recheck(result: Result, run: Run, code: Code) -> Iterator[Finding]:
                     )
                 yield Finding("not certified", "the exact value, which rests on the search")
             return
-    if result.verdict == "refuted":
-        if result.expected in (None, result.value):
-            raise Wrong("the verdict is refuted, but nothing is wrong with the run")
-        yield Finding("not certified", "the refutation, which rests on a completed search")
-    elif result.value is not None:
+    if result.verdict == "refuted" and result.expected in (None, result.value):
+        raise Wrong("the verdict is refuted, but nothing is wrong with the run")
+    at_most = result.value is not None or (result.verdict == "verified" and result.bound)
+    if at_most and not walked:
         yield Finding("not certified", "that no run is longer, which rests on the search")
 
 
@@ -132,7 +122,7 @@ def _check_requests(run: Run, user: PapersUser | OtherUser) -> None:
             raise Wrong(f"request {number} names other clusters than its positions hold")
 
 
-def _replay(run: Run, learner: Learner, rules: Rules) -> None:
+def _replay(run: Run, game: Game, target: Partition) -> None:
     def compare(number: int, proposal: Clusters) -> None:
         tick()
         step = run.steps[number - 1]
@@ -141,12 +131,17 @@ def _replay(run: Run, learner: Learner, rules: Rules) -> None:
             raise Wrong(f"the learner makes another proposal before request {number}")
 
     requests = [Request(step.request, tuple(step.positions)) for step in run.steps]
-    ending = replay(learner, rules, requests, compare)
+    rules, user = game.rules(run.max_clusters), user_of(game.interaction, target)
+    ending = replay(game.plain_learner, rules, target, user, requests, compare)
     stored = (None, None) if run.failure is None else (run.failure.kind, run.failure.error)
     if (ending.failure, ending.error) != stored:
         happened = (
             f"fails ({ending.error or ending.failure})" if ending.failure else "does not fail"
         )
         raise Wrong(f"the run ends differently: the learner {happened}")
-    if run.failure is None and run.final not in (None, ending.accepted):
+    if (
+        run.failure is None
+        and run.final is not None
+        and (not ending.accepted or run.final != plain(target))
+    ):
         raise Wrong("the learner does not end at the stored clustering")

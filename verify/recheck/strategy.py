@@ -1,24 +1,22 @@
 """Confirming a strategy against every legal request. It certifies "at most", never "at least"."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import suppress
 from itertools import islice
 from typing import Any
 
-from clusterproof.algorithms import BadInput, Partition
+from clusterproof.algorithms import BadInput
 from clusterproof.reports.records import InstanceRecord, Result
 from clusterproof.reports.records.strategy import Strategy
 from clusterproof.reports.wording import counted
-from clusterproof.verify.core.budget import tick
 from clusterproof.verify.core.catalog import CLASSES
-from clusterproof.verify.game.family import Family, rebuild
-from clusterproof.verify.game.listing import targets_of
+from clusterproof.verify.game.family import Family
 from clusterproof.verify.inputs.parameters import restored
 from clusterproof.verify.recheck.bounds import confirm_bound
+from clusterproof.verify.recheck.classes import instance_of, targets_of
 from clusterproof.verify.recheck.findings import Code, Finding
+from clusterproof.verify.recheck.following import most_requests
 from clusterproof.verify.recheck.kernel import Wrong
-from clusterproof.verify.recheck.kernel.runs import Request
-from clusterproof.verify.recheck.kernel.strategy import Position, longest_play
 
 
 def recheck(result: Result, strategy: Strategy, code: Code) -> Iterator[Finding]:
@@ -26,8 +24,8 @@ def recheck(result: Result, strategy: Strategy, code: Code) -> Iterator[Finding]
     if result.parameters != record.parameters:
         raise Wrong("the strategy is for other parameters than the result")
     source = None if record.targets is not None else code.resolve(record.source, CLASSES)
-    instance = rebuild(record, source)
-    targets = targets_of(instance)
+    instance = instance_of(record, code)
+    targets = targets_of(record, instance)
     most, size = most_requests(strategy, targets), len(targets)
     # A class of many instances keeps the strategy of only one.
     alone = source is None or not _has_others(record, source)
@@ -72,16 +70,3 @@ def _has_others(record: InstanceRecord, source: Any) -> bool:
             instances = Family(source, restored(record.parameters), data).instances()
             return len(list(islice(instances, 2))) > 1
     return False
-
-
-def most_requests(strategy: Strategy, targets: Sequence[Partition]) -> int:
-    """The most that the strategy takes, by the kernel. It raises `Wrong` at any flaw."""
-    positions: list[Position] = []
-    for node in strategy.nodes:
-        replies = {
-            Request(r.request, tuple(r.positions)): (r.targets, r.next) for r in node.replies
-        }
-        if len(replies) < len(node.replies):
-            raise Wrong(f"node {len(positions)} lists a request twice")
-        positions.append(Position(node.proposal, node.targets, replies))
-    return longest_play(positions, targets, strategy.max_clusters, tick)

@@ -1,8 +1,6 @@
 """A run of the game: each request is legal, and the real learner goes just this way."""
 
 from collections.abc import Callable, Hashable, Iterable, Sequence
-from dataclasses import dataclass
-from itertools import combinations
 from operator import index
 from typing import Any, NamedTuple
 
@@ -37,8 +35,7 @@ class PapersUser:
         return all(len(labels) == 1 for labels in met) and len(set().union(*met)) == len(met)
 
 
-@dataclass(frozen=True)
-class OtherUser:
+class OtherUser(NamedTuple):
     """`requests` are all that could be made on a proposal, and `is_legal` judges one."""
 
     requests: Callable[[Clusters], Iterable[Request]]
@@ -51,23 +48,20 @@ class OtherUser:
         return not any(self.is_legal(request, proposal) for request in self.requests(proposal))
 
 
-@dataclass(frozen=True)
-class Learner:
-    """`key` tells states apart, and `keeps` is the invariant: it judges the latest transition."""
+class Learner(NamedTuple):
+    """`key` tells states apart. `keeps` is the invariant, which judges a transition on a target."""
 
     start: Callable[[], Any]
     propose: Callable[[Any], Any]
     update: Callable[[Any, Request, Clusters], Any]
     key: Callable[[Any], Hashable]
-    keeps: Callable[[Any, Clusters, Request, Any, Clusters], bool]
+    keeps: Callable[[Clusters, Any, Clusters, Request, Any, Clusters], bool] | None = None
 
 
-@dataclass(frozen=True)
-class Rules:
-    target: Clusters
-    user: PapersUser | OtherUser
+class Rules(NamedTuple):
+    m: int
     max_clusters: int | None
-    must_cover: bool
+    must_cover: bool = True
 
 
 class Failed(Exception):
@@ -80,28 +74,30 @@ class Ending(NamedTuple):
     failure: str | None = None
     error: str | None = None
     """The class of the exception, if the learner raised one."""
-    accepted: list[list[int]] | None = None
+    accepted: bool = False
 
 
 def replay(
     learner: Learner,
     rules: Rules,
+    target: Clusters,
+    user: PapersUser | OtherUser,
     requests: Sequence[Request],
     observe: Callable[[int, Clusters], None],
 ) -> Ending:
     """Make the requests. `observe` gets the proposal on which each is made, and its number."""
     made = 0
     try:
-        state = _called(learner.start)
-        proposal, seen = _proposal(learner, state, rules), {learner.key(state): state}
+        state = called(learner.start)
+        proposal, seen = proposal_of(learner, state, rules), {learner.key(state): state}
         for made, request in enumerate(requests, 1):
-            if not rules.user.allows(request, proposal):
+            if not user.allows(request, proposal):
                 raise Wrong(f"request {made} is not legal on the learner's real proposal")
             observe(made, proposal)
             earlier = state, proposal
-            state = _called(learner.update, state, request, proposal)
-            proposal = _proposal(learner, state, rules)
-            if not learner.keeps(*earlier, request, state, proposal):
+            state = called(learner.update, state, request, proposal)
+            proposal = proposal_of(learner, state, rules)
+            if learner.keeps and not learner.keeps(target, *earlier, request, state, proposal):
                 raise Failed("invariant")
             if (key := learner.key(state)) in seen:
                 raise Failed("loop")
@@ -111,10 +107,9 @@ def replay(
             raise Wrong(f"the learner fails ({failure}) before request {made + 1}") from None
         cause = failure.__cause__
         return Ending(str(failure), None if cause is None else type(cause).__name__)
-    if not rules.user.is_content(proposal):
+    if not user.is_content(proposal):
         return Ending()
-    final = sorted(map(list, filter(None, proposal)))
-    return Ending(accepted=final) if final == sorted(map(sorted, rules.target)) else Ending("wrong")
+    return Ending(accepted=True) if ordered(proposal) == target else Ending("wrong")
 
 
 def is_partition(clusters: Clusters, m: int) -> bool:
@@ -122,10 +117,9 @@ def is_partition(clusters: Clusters, m: int) -> bool:
     return all(clusters) and len(points) == m and points == list(range(m))
 
 
-def all_requests(proposal: Clusters) -> list[Request]:
-    occupied = [position for position, cluster in enumerate(proposal) if cluster]
-    splits = [Request("split", (position,)) for position in occupied]
-    return splits + [Request("merge", pair) for pair in combinations(occupied, 2)]
+def ordered(clusters: Iterable[Iterable[int]]) -> tuple[tuple[int, ...], ...]:
+    """The one way to write a partition, as targets are given."""
+    return tuple(sorted(filter(None, (tuple(sorted(cluster)) for cluster in clusters))))
 
 
 def _names_clusters(request: Request, proposal: Clusters) -> bool:
@@ -134,12 +128,12 @@ def _names_clusters(request: Request, proposal: Clusters) -> bool:
     return exist and positions == sorted(set(positions))
 
 
-def _proposal(learner: Learner, state: Any, rules: Rules) -> Clusters:
-    m, answer = sum(map(len, rules.target)), _called(learner.propose, state)
-    clusters = _called(list, answer) if isinstance(answer, Iterable) else [None]
+def proposal_of(learner: Learner, state: Any, rules: Rules) -> Clusters:
+    m, answer = rules.m, called(learner.propose, state)
+    clusters = called(list, answer) if isinstance(answer, Iterable) else [None]
     if not all(isinstance(cluster, Iterable) for cluster in clusters):
         raise Failed("malformed")
-    listed = [_called(tuple, cluster) for cluster in clusters]
+    listed = [called(tuple, cluster) for cluster in clusters]
     try:
         proposal = tuple(tuple(sorted(set(map(index, cluster)))) for cluster in listed)
     except TypeError:
@@ -153,7 +147,7 @@ def _proposal(learner: Learner, state: Any, rules: Rules) -> Clusters:
     return proposal
 
 
-def _called(function: Callable[..., Any], *arguments: Any) -> Any:
+def called(function: Callable[..., Any], *arguments: Any) -> Any:
     try:
         return function(*arguments)
     except (Wrong, MemoryError):

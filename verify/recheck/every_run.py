@@ -1,0 +1,124 @@
+"""Confirming that no run is longer than a result says, and that none breaks its bound."""
+
+import math
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import partial
+from math import comb
+
+from clusterproof.algorithms import Instance, Partition
+from clusterproof.reports.records import Result, Run
+from clusterproof.reports.records.certificate import EveryRun
+from clusterproof.reports.wording import counted, how_many
+from clusterproof.verify.core.budget import remaining, tick
+from clusterproof.verify.purity.guard import Guard
+from clusterproof.verify.recheck.bounds import bound_at, names_in
+from clusterproof.verify.recheck.callables import Players
+from clusterproof.verify.recheck.classes import family_of, instances_of
+from clusterproof.verify.recheck.findings import Code, Finding
+from clusterproof.verify.recheck.kernel import TooLarge, Wrong
+from clusterproof.verify.recheck.kernel.runs import Failed
+from clusterproof.verify.recheck.longest import Longest, on_all_intervals, on_each_target
+
+MOST_STATES = 1_000_000
+"""How many to walk, unless the user has set a time limit."""
+
+
+def recheck(result: Result, certificate: EveryRun, code: Code) -> Iterator[Finding]:
+    run = result.witness
+    if not isinstance(run, Run) or run.failure is not None or result.value is None:
+        raise Wrong("the certificate is for an exact worst case, and the result is none")
+    players = Players.of(run, certificate.invariant, code)
+    data = run.instance.data if certificate.on_data else None
+    family = family_of(run.instance, data, code)
+
+    def played(guard: Guard | None) -> _Total:
+        total, step = _Total(result, run, players, guarded=guard is not None), _limit()
+        if run.instance.source == "intervals":
+            game = players.on(next(family.instances()), guard)
+            if (found := on_all_intervals(game, run)) is not None:
+                size = sum(comb(game.instance.m - 1, len(t) - 1) for t in found.targets)
+                total.add(game.instance, found, size)
+                return total
+        games = instances_of(run.instance, data, code)
+        for instance, targets in games if guard is None else guard.between_games(games):
+            found = on_each_target(players.on(instance, guard), run, targets, step)
+            total.add(instance, found, len(targets))
+        return total
+
+    try:
+        total = players.guarded(family, played)
+    except Failed as failure:
+        raise Wrong(f"on some run, {run.learner} fails ({failure})") from None
+    total.confirm()
+    among = f" of {total.instances:,} instances" if total.instances > 1 else ""
+    on = " on the stored data" if certificate.on_data else ""
+    yield Finding(
+        "confirmed",
+        f"no run takes more than {counted(total.value, run.count)}, "
+        f"on any of the {how_many(total.cases)} targets{among}{on}",
+    )
+    if result.bound is not None and not total.above_bound:
+        yield Finding("confirmed", f"no run is above {result.bound.formula}")
+    if certificate.invariant is not None:
+        yield Finding("confirmed", f"{certificate.invariant} holds on every transition")
+    if total.guarded:
+        yield Finding("trusted", "that your code is pure where the guard cannot see")
+    if total.by_split_tree:
+        yield Finding("trusted", "that a split rule merges as asked, in algorithms/shapes.py")
+
+
+@dataclass
+class _Total:
+    """What the kernel has found on the instances so far, to hold against the result."""
+
+    result: Result
+    run: Run
+    players: Players
+    guarded: bool
+    value: int = 0
+    most_clusters: int = 0
+    cases: int = 0
+    instances: int = 0
+    above_bound: bool = False
+    by_split_tree: bool = False
+
+    def add(self, instance: Instance, found: Longest, size: int) -> None:
+        self.value = max(self.value, *found.costs)
+        self.most_clusters = max(self.most_clusters, found.most_clusters)
+        self.cases, self.instances = self.cases + size, self.instances + 1
+        self.by_split_tree |= found.by_split_tree
+        if (bound := self.result.bound) is None:
+            return
+        settings = dict(self.players.settings)
+        at = partial(bound_at, bound.formula, self.run.instance, instance, settings)
+        runs: list[tuple[int, Partition]] = list(zip(found.costs, found.targets, strict=True))
+        if names_in(bound.formula).isdisjoint({"clusters", *instance.measures}):
+            runs = [max(runs)]
+        self.above_bound |= any(cost > at(target).most for cost, target in runs)
+
+    def confirm(self) -> None:
+        result = self.result
+        if self.value != result.value:
+            raise Wrong(f"the value is given as {result.value}, but it is {self.value}")
+        if self.above_bound and result.verdict != "refuted":
+            raise Wrong(f"some run is above the bound, yet the verdict is {result.verdict}")
+        if self.most_clusters > (self.run.max_clusters or math.inf):
+            raise Wrong(f"some proposal has {self.most_clusters} clusters, which is too many")
+        for name in ("most_clusters", "cases", "instances"):
+            if getattr(result, name) not in (None, real := getattr(self, name)):
+                given = f"{name.replace('_', ' ')} are given as {getattr(result, name)}"
+                raise Wrong(f"the {given}, but they are {real}")
+
+
+def _limit() -> Callable[[], None]:
+    """A function to call at each state."""
+    left = MOST_STATES if math.isinf(remaining()) else math.inf
+
+    def step() -> None:
+        nonlocal left
+        tick()
+        if (left := left - 1) < 0:
+            raise TooLarge(f"there are over {MOST_STATES:,} states; give --timeout to walk on")
+
+    return step

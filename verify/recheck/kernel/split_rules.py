@@ -1,0 +1,65 @@
+"""The runs of a split rule, which starts from one cluster and merges as asked.
+
+A merged cluster is pure, so it is never split. Whatever the order of requests, the splits are thus
+those of the impure nodes in the rule's tree. One into p parts adds p − 1 clusters, and the merges
+take away all but the target's k. So a run is known from a sum of weights over the impure nodes.
+"""
+
+from collections.abc import Callable, Iterable
+from functools import cache, reduce
+from itertools import chain, product
+
+from clusterproof.verify.recheck.kernel.runs import Clusters
+
+Rule = Callable[[tuple[int, ...]], Iterable[Iterable[int]]]
+Weight = Callable[[int], int]
+"""What a split into so many parts counts for."""
+
+
+class NoTree(Exception):
+    """The rule does not divide each cluster as the argument needs, so its runs must be walked."""
+
+
+def on_target(rule: Rule, target: Clusters, weight: Weight) -> int:
+    """The weight of the nodes that are impure under this target."""
+    label = {x: number for number, cluster in enumerate(target) for x in cluster}
+    total, pending = 0, [tuple(sorted(label))]
+    for cluster in pending:
+        if len({label[x] for x in cluster}) > 1:
+            pending += (parts := _parts(rule, cluster))
+            total += weight(len(parts))
+    return total
+
+
+def on_intervals(rule: Rule, m: int, most_cuts: int, weight: Weight) -> tuple[int, ...]:
+    """For each j, the greatest such weight when j cuts divide the line into intervals."""
+
+    @cache
+    def shared(a: tuple[int, ...], b: tuple[int, ...]) -> tuple[int, ...]:
+        """The table of two disjoint sets of places, among which the cuts are shared."""
+        best = [0] * (len(a) + len(b) - 1)
+        for i, j in product(range(len(a)), range(len(b))):
+            best[i + j] = max(best[i + j], a[i] + b[j])
+        return tuple(best[: most_cuts + 1])
+
+    nodes, children = [range(m)], {}
+    for node in nodes:
+        parts = _parts(rule, tuple(node)) if len(node) > 1 else []
+        if tuple(chain(*parts)) != tuple(node) and parts:
+            raise NoTree
+        children[node] = [range(part[0], part[-1] + 1) for part in parts]
+        nodes += children[node]
+    # A node is impure if any cut is inside it: inside one of its parts, or between two of them.
+    tables: dict[range, tuple[int, ...]] = {}
+    for node in reversed(nodes):
+        between = (0,) * len(children[node])
+        inside = reduce(shared, (tables.pop(part) for part in children[node]), between)
+        tables[node] = (0, *(best + weight(len(between)) for best in inside[1:]))
+    return tables[range(m)]
+
+
+def _parts(rule: Rule, cluster: tuple[int, ...]) -> list[tuple[int, ...]]:
+    parts = sorted(filter(None, (tuple(sorted(set(part))) for part in rule(cluster))))
+    if len(parts) < 2 or tuple(sorted(chain(*parts))) != cluster:
+        raise NoTree
+    return parts

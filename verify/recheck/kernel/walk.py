@@ -1,0 +1,68 @@
+"""Every run of a learner: each target, and each legal request at each state."""
+
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from typing import NamedTuple
+
+from clusterproof.verify.recheck.kernel.runs import (
+    Clusters,
+    Failed,
+    Learner,
+    Request,
+    Rules,
+    called,
+    ordered,
+    proposal_of,
+)
+from clusterproof.verify.recheck.kernel.spaces import members
+
+Allowing = Callable[[Clusters, int], Iterable[tuple[Request, int]]]
+"""The user: for a proposal and a space, each legal request with the targets that allow it."""
+
+
+class Walked(NamedTuple):
+    """The longest run on each target, the largest proposal, and who can reach each state."""
+
+    longest: list[int]
+    most_clusters: int
+    reached: dict[Hashable, int]
+
+
+def walk(
+    learner: Learner,
+    rules: Rules,
+    targets: Sequence[Clusters],
+    allowing: Allowing,
+    cost_of: Callable[[Request], int],
+) -> Walked:
+    """Raises `Failed` if the learner breaks a rule on any run."""
+    longest, most_clusters = [0] * len(targets), 0
+    reached: dict[Hashable, int] = defaultdict(int)
+    start = called(learner.start)
+    # A layer has the states after so many requests, and the targets that lead to each at each cost.
+    states = {learner.key(start): (start, proposal_of(learner, start, rules))}
+    layer, requests = {(learner.key(start), 0): (1 << len(targets)) - 1}, 0
+    while layer:
+        earlier, states, following = states, {}, defaultdict[tuple[Hashable, int], int](int)
+        for (key, cost), space in layer.items():
+            (state, proposal), content = earlier[key], space
+            most_clusters = max(most_clusters, sum(map(bool, proposal)))
+            reached[key] |= space
+            for request, left in allowing(proposal, space):
+                content &= ~left
+                after = called(learner.update, state, request, proposal)
+                if (to := learner.key(after)) not in states:
+                    states[to] = after, proposal_of(learner, after, rules)
+                following[to, cost + cost_of(request)] |= left
+                if (keeps := learner.keeps) is not None:
+                    step = state, proposal, request, *states[to]
+                    if not all(keeps(targets[t], *step) for t in members(left)):
+                        raise Failed("invariant")
+            for t in members(content):
+                if ordered(proposal) != targets[t]:
+                    raise Failed("wrong")
+                longest[t] = max(longest[t], cost)
+        layer, requests = following, requests + 1
+        if requests > len(reached):  # so some run has met a state twice
+            raise Failed("loop")
+    return Walked(longest, most_clusters, reached)
