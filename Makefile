@@ -3,7 +3,7 @@ BIN := .venv/bin
 READY := .venv/ready
 PACKAGES := algorithms lowerbounds reports verify
 
-.PHONY: check test lint types ledger smoke faults clean
+.PHONY: check test lint types ledger smoke faults mutants clean
 
 check: $(READY)
 	$(BIN)/clusterproof check $(CHECK)
@@ -23,13 +23,16 @@ types: $(READY)
 	MYPYPATH=build/tree $(BIN)/mypy
 
 ledger: $(READY)
-	$(BIN)/clusterproof check --ledger reports/claims.md
+	$(BIN)/clusterproof check --certify --ledger reports/claims.md
 
 smoke:
 	PYTHON=$(PYTHON) bash tests/smoke.sh
 
 faults: $(READY)
 	$(BIN)/python -m tests.faults
+
+mutants: $(READY)
+	$(BIN)/python -m tests.mutants
 
 clean:
 	rm -rf .venv build *.egg-info

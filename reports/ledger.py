@@ -25,7 +25,10 @@ def _lines(results: Sequence[Result]) -> Iterator[str]:
     claims = outline.claims_in(results)
     yield "# Claims\n"
     yield "Written by `clusterproof check --ledger`. Do not edit it.\n"
-    yield escape(outline.how_claims_stand([result for result, _ in claims]))
+    decided = [result for result, _ in claims]
+    yield escape(outline.how_claims_stand(decided))
+    uncertified = "None is certified, as `--certify` was not given."
+    yield f"\n{outline.how_many_certified(decided) or uncertified} {wording.CLAIMS_WORDS}"
     if errata := [(result, claim) for result, claim in claims if outline.is_erratum(result)]:
         yield "\n## Errata\n"
         yield from _head("Claim", "Statement that fails", "Repair")
@@ -35,10 +38,21 @@ def _lines(results: Sequence[Result]) -> Iterator[str]:
         yield f"\n## {escape(source)}"
         for section, members in sections.items():
             yield f"\n### {escape(section)}\n" if section else ""
-            yield from _head("Claim", "Verdict", "Statement", "Scope")
+            yield from _head(
+                "Claim", "Verdict", "Statement", "Scope", "Foils", "Certified", "Trusted"
+            )
             for result, claim in outline.claims_in(members):
                 recorded = f" (recorded as {result.on_record})" if outline.surprises(result) else ""
-                yield _row(result.id, result.verdict + recorded, claim.statement, result.scope)
+                foils = "; ".join(foil.name for foil in claim.foils)
+                stated = result.id, result.verdict + recorded, claim.statement, result.scope
+                yield _row(*stated, foils, wording.is_certified(result) or "no", _trusted(result))
+
+
+def _trusted(result: Result) -> str:
+    """All that the kernel has not checked."""
+    found = result.certification
+    items = ["its search"] if found is None else [*found.missing, *found.trusted]
+    return " ".join(map(wording.sentence, dict.fromkeys([*items, *result.trusted])))
 
 
 def _head(*headers: str) -> list[str]:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from clusterproof.reports.records import ClaimRecord, Result
 from clusterproof.reports.records.question import AxiomQuestion, CountingQuestion
 from clusterproof.reports.records.result import EXIT_CODES, PRECEDENCE
-from clusterproof.reports.wording import counted
+from clusterproof.reports.wording import counted, is_certified
 
 
 @dataclass(frozen=True)
@@ -55,6 +55,15 @@ def how_claims_stand(claims: Sequence[Result]) -> str:
     unexpected = [result.id for result in claims if surprises(result)]
     ending = f"Not as recorded: {', '.join(unexpected)}" if unexpected else "Each is as recorded"
     return f"{counted(len(claims), 'claims')}: {census_in_words(claims)}. {ending}."
+
+
+def how_many_certified(claims: Sequence[Result]) -> str:
+    """A sentence, which is empty unless `--certify` was asked for."""
+    counts = Counter(map(is_certified, claims))
+    if counts.keys() <= {""}:
+        return ""
+    rest = len(claims) - counts["yes"] - counts["in part"]
+    return f"Certified: {counts['yes']} whole, {counts['in part']} in part, {rest} not."
 
 
 def leaves(results: Iterable[Result]) -> Iterator[Result]:

@@ -5,6 +5,7 @@ import io
 from collections.abc import Sequence
 
 from clusterproof.reports.records import Result
+from clusterproof.reports.wording import is_certified
 
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
@@ -15,9 +16,18 @@ def to_csv(results: Sequence[Result]) -> bytes:
     figures = ["verdict", "value", "lower", "upper"]
     others = ["most_clusters", "cases", "oracle", "seconds", "id", "reason"]
     optimum = any(result.against is not None for result in results)
+    certified = any(result.certification is not None for result in results)
     text = io.StringIO()
     writer = csv.writer(text)
-    writer.writerow(map(_inert, [*names, *figures, "bound", *["optimum"] * optimum, *others]))
+    header = [
+        *names,
+        *figures,
+        "bound",
+        *["optimum"] * optimum,
+        *others,
+        *["certified"] * certified,
+    ]
+    writer.writerow(map(_inert, header))
     for result in results:
         row = [
             *(result.parameters.get(name) for name in names),
@@ -25,6 +35,7 @@ def to_csv(results: Sequence[Result]) -> bytes:
             result.bound and result.bound.most,
             *[None if result.against is None else result.against.value] * optimum,
             *(getattr(result, name) for name in others),
+            *[is_certified(result) == "yes"] * certified,
         ]
         writer.writerow(map(_inert, row))
     return text.getvalue().encode(errors="backslashreplace")

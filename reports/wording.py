@@ -8,6 +8,8 @@ from clusterproof.reports.mathematics import unmarked
 from clusterproof.reports.records import Result
 from clusterproof.reports.records.question import assignments as assignments
 
+CLAIMS_WORDS = "That a claim says no more than its check shows is always left to the reader."
+
 _CONTROL = re.compile(
     r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]"
 )
@@ -57,8 +59,17 @@ def figure(result: Result) -> str:
 
 
 def is_certified(result: Result) -> str:
-    """A cell of a table."""
-    return "" if result.certification is None else "yes" if result.certification.certified else "no"
+    """`yes`, `in part` or `no`. It is empty if `--certify` was not asked for."""
+    if result.certification is None:
+        return ""
+    if result.certification.certified:
+        return "yes"
+    some = result.verdict != "unknown" and any(map(_has_certified, result.parts))
+    return "in part" if some else "no"
+
+
+def _has_certified(result: Result) -> bool:
+    return any(part.certification and part.certification.certified for part in result.walk())
 
 
 def certification(result: Result) -> str:
@@ -68,7 +79,10 @@ def certification(result: Result) -> str:
     trusting = f" Still trusted: {'; '.join(found.trusted)}." if found.trusted else ""
     if found.certified:
         return f"Certified by the kernel.{trusting}"
-    return f"Not certified: {'; '.join(found.missing)}.{trusting}"
+    opening = (
+        "Not certified" if is_certified(result) == "no" else "Its searches are certified, but not"
+    )
+    return f"{opening}: {'; '.join(found.missing)}.{trusting}"
 
 
 def figure_and_bound(result: Result) -> str:

@@ -83,6 +83,10 @@ class Article:
         return list(dict.fromkeys(item for part in parts for item in part.trusted))
 
     @property
+    def certified(self) -> bool:
+        return all(r.certification is not None and r.certification.certified for r in self.results)
+
+    @property
     def notes(self) -> list[str]:
         """Those that hold of all the results. A part's own note stays in its row."""
         first, *rest = self.results

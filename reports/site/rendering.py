@@ -40,6 +40,7 @@ def _environment() -> Environment:
         "bound": mathml.bound,
         "sentence": wording.sentence,
         "counted": wording.counted,
+        "certification": wording.certification,
     }
     environment.globals |= {
         "style": Markup((static / "report.css").read_text("utf-8")),

@@ -8,7 +8,12 @@ from rich.console import Console
 from clusterproof.reports import wording
 from clusterproof.reports.evidence import view_of
 from clusterproof.reports.evidence.view import Printed, Styled
-from clusterproof.reports.outline import census_in_words, how_claims_stand, surprises
+from clusterproof.reports.outline import (
+    census_in_words,
+    how_claims_stand,
+    how_many_certified,
+    surprises,
+)
 from clusterproof.reports.records import Result, Results
 from clusterproof.reports.tables import Entry, Table
 from clusterproof.reports.terminal.style import badge, say, table, text
@@ -105,7 +110,7 @@ def show_claims(out: Console, results: Results) -> None:
         if len(results) == 1 or not expected:
             show_evidence(out, result)
         out.print()
-    say(out, how_claims_stand(results))
+    say(out, f"{how_claims_stand(results)} {how_many_certified(results)}".strip())
 
 
 def show_evidence(out: Console, result: Result) -> None:

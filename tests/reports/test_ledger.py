@@ -3,6 +3,7 @@ from msgspec.structs import replace
 
 from clusterproof.reports.ledger import to_markdown
 from clusterproof.reports.records import Bound
+from clusterproof.reports.records.certificate import Certification
 from tests.reports import samples
 from tests.reports.samples import AWKWARD, claimed
 
@@ -44,3 +45,14 @@ def test_users_text_stays_text():
         assert [(child.type, child.content) for child in children] == [
             ("text", " ".join(text.split()))
         ]
+
+
+def test_each_claim_says_whether_it_is_certified_and_what_is_trusted():
+    whole = replace(claimed("a"), certification=Certification(certified=True, trusted=["the tie"]))
+    gap = Certification(certified=False, missing=["a plain enumeration"])
+    claims = [whole, replace(claimed("b"), certification=gap, parts=[whole])]
+    text = to_markdown([*claims, replace(claimed("c"), certification=gap)])
+    assert "Certified: 1 whole, 1 in part, 1 not." in text
+    for row in "yes | The tie.", "in part | A plain enumeration.", "no | A plain enumeration.":
+        assert f"| {row} |" in text
+    assert "| no | Its search. |" in to_markdown([claimed("a")])

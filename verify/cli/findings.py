@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from clusterproof.reports.records import Result
 from clusterproof.reports.terminal.style import badge, console, say
-from clusterproof.reports.wording import assignments, counted
+from clusterproof.reports.wording import CLAIMS_WORDS, assignments, counted
 from clusterproof.verify.recheck.findings import Finding
 from clusterproof.verify.recheck.results import Report, exit_code
 
@@ -25,6 +25,8 @@ def show_reports(reports: Sequence[tuple[Result, Report]], strict: bool) -> int:
     noun = "claims" if all(whole.claim for whole, _ in reports) else "results"
     census = ", ".join(f"{number} {standing}" for standing, number in standings.most_common())
     say(out, f"{counted(len(reports), noun)}{census and ': '}{census}.")
+    if any(whole.claim for whole, _ in reports):
+        say(out, CLAIMS_WORDS)
     everything = [entry for _, report in reports for entry in report]
     say(out, _ending(exit_code(everything), exit_code(everything, strict)))
     return exit_code(everything, strict)

@@ -63,8 +63,9 @@ def _judged(result: Result, findings: list[Finding]) -> Result:
     failed, missing = details("failed"), details("not run", "not certified")
     whole = bool(details("confirmed")) and not failed and not missing
     record = Certification(certified=whole, missing=failed + missing, trusted=details("trusted"))
-    # The engines are no longer among the things to trust.
-    result = replace(result, certification=record, trusted=[] if whole else result.trusted)
+    # An engine need no longer be trusted, but what a claim says that it assumes still must.
+    trusted = [] if whole and result.claim is None else result.trusted
+    result = replace(result, certification=record, trusted=trusted)
     if failed:
         return _withheld(result, f"the kernel rejects it, since {failed[0]}")
     # An enumeration is already as plain as its check would be.

@@ -88,8 +88,6 @@ def _of_verdict(result: Result, worded: bool, beside_proof: bool) -> Iterator[Fi
         yield Finding("not certified", f"the verdict {result.verdict}, which has no evidence")
     if result.parts:
         yield from summary.recheck(result)
-    if result.claim is not None:
-        yield Finding("trusted", "that the claim's words say no more than was checked")
     confirm_verdict(result)
 
 

@@ -1,0 +1,5 @@
+import sys
+
+from tests.mutants.runner import main
+
+sys.exit(main())
