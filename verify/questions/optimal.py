@@ -7,12 +7,17 @@ from pathlib import Path
 from typing import Any
 
 from clusterproof.reports.records import Result
+from clusterproof.reports.records.optimum import Optimum
 from clusterproof.verify.core.budget import DEFAULT_MEMORY, Limits
 from clusterproof.verify.game.family import Family, families
+from clusterproof.verify.game.optimal.certificate import certificate_for
 from clusterproof.verify.game.optimal.search import OptimalCell, solve
 from clusterproof.verify.questions.certifying import certified, is_wanted
 from clusterproof.verify.questions.sweep import as_one
+from clusterproof.verify.recheck.classes import instance_of, instances_of, targets_of
+from clusterproof.verify.recheck.findings import Code
 from clusterproof.verify.recheck.following import most_requests
+from clusterproof.verify.recheck.kernel import TooLarge, Wrong
 from clusterproof.verify.running.execution import Runner
 from clusterproof.verify.running.jobs import Job
 
@@ -62,4 +67,20 @@ def jobs_for(
 
 def decide(cell: OptimalCell) -> Result:
     result = solve(cell, most_requests)
-    return certified(result, cell.family.live, lambda: None) if cell.certify else result
+    if not cell.certify:
+        return result
+    return certified(result, cell.family.live, partial(_certificate, cell, result))
+
+
+def _certificate(cell: OptimalCell, result: Result) -> Optimum:
+    """It is made on the instances as the kernel lists them, which is how it will be read."""
+    assert result.strategy is not None
+    record, code = result.strategy.instance, Code(live=cell.family.live)
+    on_data = cell.family.data is not None
+    try:
+        shown = targets_of(record, instance_of(record, code))
+        listed = instances_of(record, record.data if on_data else None, code)
+        return certificate_for((each for _, each in listed), shown, cell.max_clusters, on_data)
+    except (Wrong, TooLarge):
+        # The kernel cannot list the class, and will say why when it tries again.
+        return Optimum(instances=[], positions=[], on_data=on_data)

@@ -7,6 +7,7 @@ from typing import Any
 
 from clusterproof.algorithms import BadInput
 from clusterproof.reports.records import InstanceRecord, Result
+from clusterproof.reports.records.optimum import Optimum
 from clusterproof.reports.records.strategy import Strategy
 from clusterproof.reports.wording import counted
 from clusterproof.verify.core.catalog import CLASSES
@@ -58,6 +59,9 @@ def recheck(result: Result, strategy: Strategy, code: Code) -> Iterator[Finding]
         f"with partitions{capped}, the strategy takes at most {counted(most, 'requests')} "
         f"on the {held}",
     )
+    # That certificate has a loader of its own, which covers the rest or says why not.
+    if isinstance(result.certificate, Optimum):
+        return
     if not alone:
         yield Finding("not certified", "the class's other instances, which rest on the search")
     yield Finding("not certified", "that no learner takes fewer, which rests on the search")

@@ -16,7 +16,7 @@ from clusterproof.verify.game.optimal.symmetry import normal_form
 from clusterproof.verify.game.optimal.turn import Turn
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class _Game:
     """What is known of the value of some spaces that are alike."""
 
@@ -50,7 +50,7 @@ class OverlappingGame:
             return budget >= ceiling
         if self._heavy is not None and not self._heavy.suffice(space, budget):
             return False
-        game, order = self._by_space.get(space) or self._view(space)
+        game, order = self.view(space)
         if game.lower <= budget < game.upper:
             seeds = self.spaces.seeds(space)
             blocks = self._search(space, seeds, budget)
@@ -67,13 +67,26 @@ class OverlappingGame:
 
     def upper(self, space: int) -> int:
         """The least budget known to suffice. Before any search, it suffices with partitions too."""
-        return (self._by_space.get(space) or self._view(space))[0].upper
+        return self.view(space)[0].upper
 
     def cover(self, space: int, seeds: list[int]) -> list[Block]:
         """The blocks with which this space has been won."""
         game, order = self._by_space[space]
         blocks = ([seeds[order[rank]] for rank in block] for block in game.cover)
         return [Block(bits(block), block[0], self.spaces.pure(block, space)) for block in blocks]
+
+    def answers(self, space: int, budget: int) -> list[int]:
+        """Why a space is lost: each proposal has a request that leaves one of these, or all."""
+        turn = self._turn(space, self.spaces.seeds(space), budget)
+        if self._heavy is None or any(map(turn.good, self._heavy.after_split(space))):
+            turn.cover()
+        return turn.bad
+
+    def view(self, space: int) -> _View:
+        return self._by_space.get(space) or self._view(space)
+
+    def _turn(self, space: int, seeds: list[int], budget: int) -> Turn:
+        return Turn(self.spaces, space, seeds, self.cap, lambda left: self.wins(left, budget - 1))
 
     def _view(self, space: int) -> _View:
         shape = self.spaces.shape(space)
@@ -94,7 +107,7 @@ class OverlappingGame:
 
     def _search(self, space: int, seeds: list[int], budget: int) -> list[Block] | None:
         """Two quick guesses, and then the complete search."""
-        turn = Turn(self.spaces, space, seeds, self.cap, lambda left: self.wins(left, budget - 1))
+        turn = self._turn(space, seeds, budget)
         greedy, hopeful = Greedy(self.spaces, space, seeds, self.cap), None
         if self._heavy is not None:
             if not any(map(turn.good, self._heavy.after_split(space))):

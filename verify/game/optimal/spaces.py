@@ -70,6 +70,12 @@ class Spaces:
         """The labels of a shape, with a row for each atom."""
         return np.frombuffer(shape[1], self._labels.dtype).reshape(-1, shape[0])
 
+    def spelled(self, target: int, points: Sequence[int]) -> str:
+        """A target on some of the points, with a letter for each cluster."""
+        labels = self._labels[points, target].tolist()
+        order = list(dict.fromkeys(labels))
+        return "".join(chr(ord("a") + order.index(label)) for label in labels)
+
     def pure(self, block: Sequence[int], space: int) -> int:
         """The targets under which a block lies inside one cluster."""
         row = self.together[block[0]]

@@ -30,7 +30,8 @@ class Turn:
         # A request that rules out no target is a wasted one.
         self._verdicts = {0: True, space: False}
         self._good: list[int] = []
-        self._bad: list[int] = []
+        self.bad: list[int] = []
+        """The smallest spaces that the judge has rejected."""
         self._maximal: list[Block] = []
         self._around: dict[int, list[Block]] = {}
         self._dead: set[int] = set()
@@ -42,7 +43,7 @@ class Turn:
         return verdict
 
     def _decide(self, left: int) -> bool:
-        for bad in reversed(self._bad):
+        for bad in reversed(self.bad):
             if bad & left == bad:
                 return False
         for good in reversed(self._good):
@@ -53,7 +54,7 @@ class Turn:
         if verdict:
             self._good = [*(good for good in self._good if good & left != good), left]
         else:
-            self._bad = [*(bad for bad in self._bad if bad & left != left), left]
+            self.bad = [*(bad for bad in self.bad if bad & left != left), left]
         return verdict
 
     def merged(self, a: Block, b: Block) -> int:

@@ -1,0 +1,100 @@
+"""Confirming both sides of an optimum, on every instance of its class."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from clusterproof.algorithms import Instance, Partition
+from clusterproof.reports.records import Result
+from clusterproof.reports.records.optimum import Copy, Optimum, Position
+from clusterproof.reports.records.question import OptimalQuestion
+from clusterproof.reports.records.strategy import Strategy
+from clusterproof.reports.wording import counted
+from clusterproof.verify.core.budget import tick
+from clusterproof.verify.recheck.bounds import bound_at
+from clusterproof.verify.recheck.classes import instances_of
+from clusterproof.verify.recheck.findings import Code, Finding
+from clusterproof.verify.recheck.following import most_requests
+from clusterproof.verify.recheck.kernel import TooLarge, Wrong, lower_bound
+
+
+class _Value(NamedTuple):
+    """What the kernel has confirmed of the value of one instance."""
+
+    least: int
+    most: int
+
+
+def recheck(result: Result, certificate: Optimum, code: Code) -> Iterator[Finding]:
+    strategy, value, bound = result.strategy, result.value, result.bound
+    alone = isinstance(result.question, OptimalQuestion) and not result.parts and not result.witness
+    if not alone or strategy is None or value is None:
+        raise Wrong("the certificate is for an exact optimum, and the result is none")
+    values, cases, above, forced_above = list[_Value](), 0, False, False
+    for instance, size, found in _values(certificate, strategy, code):
+        values.append(found)
+        cases += size
+        if bound is not None:
+            allowed = bound_at(bound.formula, strategy.instance, instance).most
+            above |= found.most > allowed
+            forced_above |= found.least > allowed
+    least, most = max(each.least for each in values), max(each.most for each in values)
+    if not least == value == most or (result.lower or 0) > value:
+        raise Wrong(f"the value is given as {value}, but the certificate shows {least} to {most}")
+    if result.cases != cases or result.instances not in (None, len(values)):
+        real = f"{counted(cases, 'targets')} in {counted(len(values), 'instances')}"
+        raise Wrong(f"the figures do not fit the class, which has {real}")
+    if bound is not None and (not forced_above if result.verdict == "refuted" else above):
+        raise Wrong(f"the certificate does not show that {bound.formula} is {result.verdict}")
+    if len(values) > 1:
+        each = f"each of the {len(values):,} instances"
+        yield Finding("confirmed", f"{each} has a strategy that takes at most {most}")
+    cap = strategy.max_clusters
+    capped = "" if cap is None else f" into at most {counted(cap, 'clusters')}"
+    on = " on the stored data" if certificate.on_data else ""
+    yield Finding(
+        "confirmed",
+        f"with partitions{capped}, no learner takes fewer than {counted(least, 'requests')}{on}",
+    )
+
+
+def _values(
+    certificate: Optimum, strategy: Strategy, code: Code
+) -> Iterator[tuple[Instance, int, _Value]]:
+    """Each instance, with how many targets it has and what is confirmed of its value."""
+    positions = _confirmed(certificate.positions, strategy.max_clusters)
+    entries, known = iter(certificate.instances), dict[tuple[Partition, ...], _Value]()
+    data = strategy.instance.data if certificate.on_data else None
+    for instance, targets in instances_of(strategy.instance, data, code):
+        if (key := tuple(targets)) not in known:
+            if (entry := next(entries, None)) is None:
+                raise Wrong("the certificate leaves out an instance of the class")
+            least, nodes = 0, strategy.nodes if entry.strategy is None else entry.strategy
+            if entry.lower is not None:
+                least = lower_bound.forced(positions, _copy(entry.lower), list(map(_labels, key)))
+            known[key] = _Value(least, most_requests(replace(strategy, nodes=nodes), targets))
+        yield instance, len(targets), known[key]
+    if not known or next(entries, None) is not None:
+        raise Wrong("the certificate is for instances that the class does not have")
+
+
+def _confirmed(stored: list[Position], cap: int | None) -> list[lower_bound.Position]:
+    positions = [
+        lower_bound.Position(p.requests, p.overlap, p.targets, list(map(_copy, p.children)))
+        for p in stored
+    ]
+    try:
+        lower_bound.confirm_positions(positions, cap, tick)
+    except RecursionError:
+        raise TooLarge("a position has too many points for Python's stack") from None
+    return positions
+
+
+def _copy(copy: Copy) -> lower_bound.Copy:
+    return lower_bound.Copy(copy.position, copy.points)
+
+
+def _labels(target: Partition) -> list[int]:
+    labels = {x: number for number, cluster in enumerate(target) for x in cluster}
+    return [labels[x] for x in range(len(labels))]
