@@ -1,9 +1,12 @@
-"""Two tempting variants of the disjunction learners, neither of which works.
+"""Tempting variants of the paper's learners, none of which meets its bound.
 
-Claims: verify/claims/statements/disjunction_variants.py
+Claims: verify/claims/statements/disjunction_variants.py, verify/claims/statements/disjunctions.py,
+    verify/claims/statements/extended_intervals.py, verify/claims/statements/generic.py,
+    verify/claims/statements/intervals.py, verify/claims/statements/parity.py
 """
 
 from clusterproof.algorithms.instance import Instance
+from clusterproof.algorithms.learners.consistent import VersionSpaceLearner
 from clusterproof.algorithms.learners.disjunctions import (
     ClusterDisjunction,
     Columns,
@@ -12,6 +15,8 @@ from clusterproof.algorithms.learners.disjunctions import (
     columns_of,
 )
 from clusterproof.algorithms.model import Merge, Proposal, Request, merged
+from clusterproof.algorithms.partitions import Cluster, least
+from clusterproof.algorithms.shapes import split_rule
 
 Groups = tuple[Columns, Proposal]
 """The variables, with a deleted one left empty; and for each cluster, those that it stands for."""
@@ -46,3 +51,23 @@ class FreshBucketDisjunction(ClusterDisjunction):
         if has_bucket and isinstance(request, Merge) and request.second == len(clusters) - 1:
             return (*merged(clusters, request), ()), True
         return super().update(state, request)
+
+
+class FirstConsistent(VersionSpaceLearner):
+    """Propose the first target that agrees with every request so far."""
+
+    def clustering(self, space: int) -> Proposal:
+        return self.purity.targets[least(space)]
+
+
+@split_rule
+def cut_at_a_third(cluster: Cluster) -> tuple[Cluster, Cluster]:
+    """Cluster-Intervals, with each cut at a third of the cluster and not at its middle."""
+    third = (len(cluster) + 2) // 3
+    return cluster[:third], cluster[third:]
+
+
+@split_rule
+def peel(cluster: Cluster) -> tuple[Cluster, Cluster]:
+    """Cluster-Intervals, where a split takes off only the first point."""
+    return cluster[:1], cluster[1:]

@@ -113,6 +113,11 @@ def foil(
     return Foil(record, keyword, value, _failure_name(named, failure))
 
 
+def one_fewer(bound: str) -> Foil:
+    """The nearest tighter bound, for a check that takes its formula as `bound`."""
+    return foil("one request fewer", bound=f"max({bound} - 1, 0)")
+
+
 def _shown(value: Any) -> str:
     """Data as it is written, and code by its bare name."""
     if value is None or isinstance(value, str | Real | tuple | list | dict | range):
@@ -165,6 +170,23 @@ def exactly(result: Result, expected: int) -> Result:
         return result
     reason = f"the value is {result.value}, not {expected}"
     return replace(result, verdict="refuted", reason=reason, expected=expected)
+
+
+def attained(result: Result) -> Result:
+    """The result of a question with a bound, refuted unless its exact value is that bound."""
+    if result and result.bound is None:
+        return replace(result, verdict="unknown", reason="the search was given no bound")
+    return exactly(result, result.bound.most) if result.bound else result
+
+
+def at_least(result: Result, least: int) -> Result:
+    """The result, refuted if its exact value is below `least`."""
+    if result.value is not None and result.value >= least:
+        return result
+    short = exactly(result, least)
+    if result and short.verdict == "refuted":
+        return replace(short, reason=f"the value is {result.value}, below {least}")
+    return short
 
 
 def _enumerated(

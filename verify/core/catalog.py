@@ -53,6 +53,7 @@ LEARNERS = Catalog(
         "cluster-conjunction": "algorithms.learners.conjunctions:ClusterConjunction",
         "disjoint-conjunction": "algorithms.learners.conjunctions:DisjointConjunction",
         "generic": "algorithms.learners.generic:Generic",
+        "first-consistent": "algorithms.learners.near_misses:FirstConsistent",
         "halving": "algorithms.learners.halving:Halving",
         "grid-rectangles": "algorithms.learners.rectangles:GridRectangles",
         "linear-parity": "algorithms.learners.parity:LinearParity",

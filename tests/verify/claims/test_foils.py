@@ -131,6 +131,15 @@ def test_a_foil_stops_at_its_first_refutation_and_is_not_certified():
     assert asked == [(3, 0, True), (3, 1, True), (3, 2, True), (1, 0, False), (1, 1, False)]
 
 
+def test_the_terminal_explain_and_the_site_show_the_foils(cli, tmp_path):
+    name, where = "a seventh", "no case has the property"
+    id = "version-space/one-sixth-is-tight"
+    assert f"{name} (base=7)" in cli("explain", id).out
+    assert f"Foil refuted: {name}; {where}." in cli("check", id, "--report", "site").out
+    pages = [page.read_text("utf-8") for page in (tmp_path / "site").rglob("*.html")]
+    assert any(name in page and f"Refuted: {where}" in page for page in pages)
+
+
 def test_a_false_claim_stays_refuted():
     @claim("mine", "", foils=[foil("looser", bound=9)])
     def check(bound=0):

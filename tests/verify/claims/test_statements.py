@@ -1,7 +1,10 @@
 """`make check` holds each claim to its record. These hold the records to an independent check."""
 
+import re
+
 import pytest
 
+from clusterproof.reports.records.question import CountingQuestion
 from clusterproof.verify import check_claims
 from clusterproof.verify.claims.checking import select
 
@@ -47,6 +50,23 @@ def test_every_claim_can_be_explained_and_every_erratum_has_its_repair():
         assert claim.record.source, claim.id
         assert claim.check.__doc__, claim.id
         assert claim.record.repair or claim.record.recorded != "refuted", claim.id
+
+
+def may_need_a_foil(claim):
+    return claim.record.recorded != "refuted" and not claim.foils
+
+
+@pytest.mark.parametrize("claim", list(filter(may_need_a_foil, select())), ids=lambda c: c.id)
+def test_a_claim_with_no_foil_states_no_bound(claim):
+    # An enumeration's result does not say what it counts, so the words are read too.
+    assert not re.search(
+        r"at (most|least)|(more|fewer) than|requests|splits", claim.record.statement
+    )
+    (result,) = check_claims(claims=[claim])
+    assert result
+    for part in result.walk():
+        assert not isinstance(part.question, CountingQuestion)
+        assert (part.value, part.lower, part.upper, part.bound) == (None,) * 4
 
 
 @pytest.mark.parametrize(

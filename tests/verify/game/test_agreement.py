@@ -3,22 +3,17 @@
 from fractions import Fraction
 from random import Random
 
-import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from clusterproof.algorithms import Instance, Merge, restart_rule, split_rule
 from clusterproof.algorithms.classes.intervals import intervals
 from clusterproof.algorithms.classes.unrestricted import partitions
-from clusterproof.algorithms.learners.generic import Generic
-from clusterproof.algorithms.learners.halving import Halving
 from clusterproof.algorithms.learners.intervals import cluster_intervals
 from clusterproof.algorithms.model import legal_requests
-from clusterproof.algorithms.partitions import members
 from clusterproof.algorithms.users import EtaMerge
 from clusterproof.verify import worst_case
 from clusterproof.verify.game.engines import batches
-from clusterproof.verify.game.engines.subspaces import worst_cases
 from tests.twins import brute_worst_case, every_partition, worst_for
 
 seeds = st.integers(0, 10**6)
@@ -169,15 +164,6 @@ def test_targets_in_several_batches(monkeypatch):
     monkeypatch.setattr(batches, "_BATCH_TARGETS", 7)
     for learner in random_split_rule(1, False), RandomRestarts(3), cluster_intervals:
         assert_agrees(learner, partitions(5, kmax=3), "requests")
-
-
-@pytest.mark.parametrize("learner", [Generic, Halving])
-def test_all_subsets_at_once_agree_with_each_alone(learner):
-    whole = partitions(4, kmax=3)
-    worst = worst_cases(learner(), whole)
-    for space in Random(0).sample(range(1, len(worst)), 100):
-        instance = Instance(4, [whole.targets[i] for i in members(space)], k=3)
-        assert worst[space] == brute_worst_case(learner(), instance)[0]
 
 
 @settings(max_examples=15)

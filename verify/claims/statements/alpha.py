@@ -5,12 +5,11 @@ Proof: verify/proofs/theorems/alpha.py
 """
 
 import json
-from collections.abc import Iterator
 from fractions import Fraction
 
 from msgspec.structs import replace
 
-from clusterproof.algorithms import Instance
+from clusterproof.algorithms import Instance, Partition
 from clusterproof.algorithms.learners.generic import HaltedWithFailure
 from clusterproof.reports.records import Result
 from clusterproof.verify.claims.shape import claim
@@ -23,10 +22,6 @@ from clusterproof.verify.questions.worst_case import worst_case
 
 _PRINTED = Fraction(1, 4)
 _MOST_POINTS = 6
-_TRUSTED = (
-    "z3, and the encoding of Generate-Interesting-Clustering, a second copy of it, at the sizes "
-    "where no version space makes it fail."
-)
 
 
 @claim(
@@ -37,15 +32,23 @@ _TRUSTED = (
     source=BALCAN_BLUM,
     section=generic.SECTION,
     repair="Take ⟦α = 1/5⟧ at ⟦k = 2⟧. For ⟦k ≥ 3⟧ the printed ⟦α⟧ is right, and Theorem 6 stands.",
-    trusted=[_TRUSTED],
 )
 def never_fails() -> Result:
     """For ⟦k = 2⟧ and ⟦m = 2⟧, 3, ..., let z3 choose a version space on which it halts, with as few
-    targets as it can. Then run the real learner on that class."""
-    parts = list(_until_it_fails())
-    safe = ", ".join(str(part.parameters["m"]) for part in parts if part)
-    scope = f"Every version space for ⟦k = 2⟧, on ever more points. None fails at ⟦m = {safe}⟧."
-    return replace(combined(parts, scope), notes=parts[-1].notes)
+    targets as it can. Then run the real learner on that class. The verdict rests on that run
+    alone."""
+    if (found := _smallest_failing()) is None:
+        scope = f"Version spaces for ⟦k = 2⟧ on ⟦m ≤ {_MOST_POINTS}⟧ points."
+        return undecided("", scope, oracle="smt", reason="z3 finds none on which it halts")
+    m, targets = found
+    run = worst_case("generic", Instance(m, targets, k=2), set={"alpha": _PRINTED})
+    scope = f"One version space for ⟦k = 2⟧, of {len(targets)} targets on {m} points."
+    file = json.dumps({"points": m, "targets": targets})
+    if run:
+        reason = f"the learner does not fail on z3's class, {file}"
+        return undecided("", scope, oracle="smt", reason=reason)
+    notes = [f"As a class file: {file}", "z3 finds none on fewer points, which is not certified."]
+    return replace(combined([run], scope), notes=notes)
 
 
 @claim(
@@ -61,20 +64,11 @@ def alpha_inequality(deep: bool) -> Result:
     return prove(ALPHA_INEQUALITY, deep)
 
 
-def _until_it_fails() -> Iterator[Result]:
+def _smallest_failing() -> tuple[int, list[Partition]] | None:
+    """The fewest points on which z3 finds a version space that fails, and that space."""
     from clusterproof.verify.game.engines.smt.version_spaces import SymbolicSpace
 
     for m in range(2, _MOST_POINTS + 1):
-        scope = f"Every version space for ⟦k = 2⟧ on {m} points."
-        searched = undecided("", scope, oracle="smt", parameters={"m": m})
-        targets = SymbolicSpace(m, 2, _PRINTED).failing()
-        if targets is None:
-            yield replace(searched, verdict="verified")
-            continue
-        run = worst_case("generic", Instance(m, targets, k=2), set={"alpha": _PRINTED})
-        file = json.dumps({"points": m, "targets": targets})
-        if run.verdict == "refuted":
-            yield replace(run, parameters={"m": m}, notes=[f"As a class file: {file}"])
-        else:
-            yield replace(searched, reason=f"the learner does not fail on z3's class, {file}")
-        return
+        if (targets := SymbolicSpace(m, 2, _PRINTED).failing()) is not None:
+            return m, targets
+    return None

@@ -13,7 +13,7 @@ from clusterproof.algorithms.version_space import Purity
 from clusterproof.lowerbounds.adversary import respond, two_cluster_covers
 from clusterproof.lowerbounds.circle import best_average, largest_impure
 from clusterproof.reports.records import Result
-from clusterproof.verify.claims.shape import claim, exactly, for_all
+from clusterproof.verify.claims.shape import attained, claim, foil, for_all, one_fewer
 from clusterproof.verify.claims.statements import BALCAN_BLUM
 from clusterproof.verify.questions.optimal import optimal
 from clusterproof.verify.questions.sweep import combined
@@ -26,14 +26,19 @@ from clusterproof.verify.questions.sweep import combined
     "impure cluster, its average on a uniform target is half that.",
     source=BALCAN_BLUM,
     section="6 Lower bounds",
+    foils=[
+        one_fewer("m/2 - 1"),
+        foil("⟦m/2⟧ requests, one for each target", bound="m/2"),
+        foil("as many with three clusters a proposal", max_clusters=3),
+    ],
 )
-def theorem_7(deep: bool) -> Iterator[Result]:
+def theorem_7(deep: bool, bound: str = "m/2 - 1", max_clusters: int = 2) -> Iterator[Result]:
     """Solve the game, and minimise the average over every learner by dynamic programming. For
     overlapping proposals, also check that the user's request rules out at most one target."""
     most, averaged, overlapping = (256, 16, 10) if deep else (32, 12, 8)
     yield combined(
         (
-            exactly(optimal("half-circles", m=m, max_clusters=2), m // 2 - 1)
+            attained(optimal("half-circles", m=m, max_clusters=max_clusters, bound=bound))
             for m in range(2, most + 1, 2)
         ),
         f"The worst case for even ⟦m ≤ {most}⟧.",

@@ -4,6 +4,7 @@ Learner: algorithms/learners/conjunctions.py
 Construction: lowerbounds/quadratic.py
 """
 
+from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
@@ -11,15 +12,24 @@ from msgspec.structs import replace
 
 from clusterproof.lowerbounds.quadratic import merges_first, quadratic_family
 from clusterproof.reports.records import Result
-from clusterproof.verify.claims.shape import claim
+from clusterproof.verify.claims.shape import claim, foil, one_fewer
 from clusterproof.verify.claims.statements import BALCAN_BLUM
 from clusterproof.verify.claims.statements.disjunction_variants import EXTENDED, every_data_set
-from clusterproof.verify.claims.statements.disjunctions import SECTION, proposes_partitions
+from clusterproof.verify.claims.statements.disjunctions import (
+    LINEAR,
+    RESTARTS,
+    SECTION,
+    on_restarting_rows,
+    proposes_partitions,
+)
 from clusterproof.verify.game.cell import WorstCaseCell
 from clusterproof.verify.game.engines.candidates import Candidate
 from clusterproof.verify.game.engines.tally import RunTally
 from clusterproof.verify.game.family import Family
+from clusterproof.verify.inputs.formula import Formula
 from clusterproof.verify.questions.sweep import combined
+
+_OVERLAPS = foil("overlapping clusters", learner="cluster-conjunction", failure="invariant")
 
 
 @claim(
@@ -27,11 +37,15 @@ from clusterproof.verify.questions.sweep import combined
     "By reduction to disjunctions, ⟦k ≥ 2⟧ conjunctions take at most ⟦n^(k−1) − k⟧ requests.",
     source=BALCAN_BLUM,
     section=SECTION,
+    foils=[
+        one_fewer("n^(k - 1) - k"),
+        foil("⟦n − k⟧ requests, as for disjunctions", bound="max(n - k, 0)"),
+    ],
 )
-def overlapping(deep: bool) -> Result:
+def overlapping(deep: bool, bound: str = "n^(k - 1) - k") -> Result:
     """Run Cluster-Disjunction on one term for each multiset of ⟦k − 1⟧ indices, and search every
     state."""
-    return _every_data_set("cluster-conjunction", deep, bound="n^(k - 1) - k")
+    return _every_data_set("cluster-conjunction", deep, bound=bound)
 
 
 @claim(
@@ -40,11 +54,15 @@ def overlapping(deep: bool) -> Result:
     "requests.",
     source=BALCAN_BLUM,
     section=SECTION,
+    foils=[LINEAR, _OVERLAPS],
 )
-def disjoint(deep: bool) -> Result:
+def disjoint(
+    deep: bool, learner: str = "disjoint-conjunction", bound: str = "n^(k - 1)*(n^(k - 1) + 1)/2"
+) -> Iterator[Result]:
     """Run Disjoint-Disjunction on the same terms, and search every state."""
-    bound = "n^(k - 1)*(n^(k - 1) + 1)/2"
-    return _every_data_set("disjoint-conjunction", deep, bound=bound, invariant=proposes_partitions)
+    options: dict[str, Any] = {"bound": bound, "invariant": proposes_partitions}
+    yield _every_data_set(learner, deep, **options)
+    yield combined(on_restarting_rows(learner, "conjunctions", **options), f"Also {RESTARTS}.")
 
 
 @claim(
@@ -53,11 +71,19 @@ def disjoint(deep: bool) -> Result:
     "is Theorem 5 with the constant 1.",
     source=BALCAN_BLUM,
     section=EXTENDED,
+    foils=[
+        foil("⟦n^(k−1) − k + 1⟧ requests, as if the bucket cost one", bound="n^(k - 1) - k + 1"),
+        foil("restarting after each split", learner="disjoint-conjunction"),
+    ],
 )
-def theorem_5(deep: bool) -> Result:
+def theorem_5(
+    deep: bool, learner: str = "cluster-conjunction", bound: str = "n^(2*k - 3)"
+) -> Iterator[Result]:
     """Search every state. The inner learner starts at once and restarts when the bucket grows,
     and a merge with a cluster of the bucket deletes all of the other cluster's terms."""
-    return _every_data_set("cluster-conjunction", deep, extended=True, bound="n^(2*k - 3)")
+    options: dict[str, Any] = {"extended": True, "bound": bound}
+    yield _every_data_set(learner, deep, **options)
+    yield combined(on_restarting_rows(learner, "conjunctions", **options), f"Also {RESTARTS}.")
 
 
 @claim(
@@ -65,12 +91,11 @@ def theorem_5(deep: bool) -> Result:
     "The disjoint form of Extended-Cluster-Conjunctions proposes partitions and ends correctly.",
     source=BALCAN_BLUM,
     section=EXTENDED,
+    foils=[_OVERLAPS],
 )
-def extended_disjoint(deep: bool) -> Result:
+def extended_disjoint(deep: bool, learner: str = "disjoint-conjunction") -> Result:
     """Search every state. Deleting terms restarts both levels."""
-    return _every_data_set(
-        "disjoint-conjunction", deep, extended=True, invariant=proposes_partitions
-    )
+    return _every_data_set(learner, deep, extended=True, invariant=proposes_partitions)
 
 
 @claim(
@@ -81,24 +106,31 @@ def extended_disjoint(deep: bool) -> Result:
     section=EXTENDED,
     repair="Each restart also undoes the merges of terms. Counting those gives "
     "⟦O(n^max(3k−5, 2k−2))⟧, which is the paper's bound for ⟦k ≥ 3⟧.",
+    foils=[
+        foil("one request more", forced="n^2/4 + n/2"),
+        foil("the form with overlaps takes as many", learner="cluster-conjunction"),
+    ],
 )
-def extended_disjoint_is_quadratic(deep: bool) -> Result:
+def extended_disjoint_is_quadratic(
+    deep: bool, learner: str = "disjoint-conjunction", forced: str = "n^2/4 + n/2 - 1"
+) -> Result:
     """Build the family, and play the user who makes every possible merge before each split."""
     most = 64 if deep else 32
-    whole = combined(map(_forced, range(4, most + 1, 2)), f"Even ⟦n⟧ from 4 to {most}.")
+    runs = (_run(learner, n, Formula(forced).at({"n": n}).most) for n in range(4, most + 1, 2))
+    whole = combined(runs, f"Even ⟦n⟧ from 4 to {most}.")
     last = whole.parts[-1]
     return replace(whole, parameters=last.parameters, lower=last.lower) if whole else whole
 
 
-def _forced(n: int) -> Result:
+def _run(learner: str, n: int, expected: int) -> Result:
     rows, target = quadratic_family(n)
     family = Family("conjunctions", {"n": n, "k": 2, "extended": True}, rows)
-    tally = RunTally(WorstCaseCell("disjoint-conjunction", family))
+    tally = RunTally(WorstCaseCell(learner, family))
     tally.begin("construction", exact=False)
     tally.coverage, tally.cases = "the run that merges first", 1
     for match in tally.matches():
         tally.offer(Candidate(match, target, lambda: partial(merges_first, target=target)))
-    result, expected = tally.conclusion(complete=True), n * n // 4 + n // 2 - 1
+    result = tally.conclusion(complete=True)
     if result.lower == expected:
         return replace(result, verdict="verified")
     reason = result.reason or f"the run takes {result.lower} requests, not {expected}"

@@ -8,9 +8,15 @@ from typing import Any
 
 from clusterproof.algorithms import Transition
 from clusterproof.reports.records import Result
-from clusterproof.verify.claims.shape import claim
+from clusterproof.verify.claims.shape import claim, foil, one_fewer
 from clusterproof.verify.claims.statements import BALCAN_BLUM
-from clusterproof.verify.claims.statements.disjunctions import SECTION, proposes_partitions
+from clusterproof.verify.claims.statements.disjunctions import (
+    LINEAR,
+    RESTARTS,
+    SECTION,
+    on_restarting_rows,
+    proposes_partitions,
+)
 from clusterproof.verify.questions.sweep import combined
 from clusterproof.verify.questions.worst_case import worst_case
 
@@ -22,15 +28,21 @@ EXTENDED = "4.1 The extended model"
     "With negated literals, Cluster-Disjunction takes at most ⟦2n − k⟧ requests.",
     source=BALCAN_BLUM,
     section=SECTION,
+    foils=[
+        one_fewer("2*n - k"),
+        foil("restarting after each split", learner="disjoint-disjunction"),
+    ],
 )
-def literals(deep: bool) -> Iterator[Result]:
+def literals(
+    deep: bool, learner: str = "cluster-disjunction", bound: str = "2*n - k"
+) -> Iterator[Result]:
     """Search every state, on every set of distinct rows that has a target. Past ⟦n = 3⟧, z3 chooses
     the data."""
-    options: dict[str, Any] = {"literals": True, "bound": "2*n - k"}
-    yield every_data_set("cluster-disjunction", "disjunctions", range(1, 7), False, **options)
+    options: dict[str, Any] = {"literals": True, "bound": bound}
+    yield every_data_set(learner, "disjunctions", range(1, 7), False, **options)
     if deep:
         sizes: dict[str, Any] = {"n": range(4, 7), "k": range(1, 7)}
-        yield worst_case("cluster-disjunction", "disjunctions", oracle="smt", **sizes, **options)
+        yield worst_case(learner, "disjunctions", oracle="smt", **sizes, **options)
 
 
 @claim(
@@ -87,18 +99,20 @@ def merged_clusters_stay_pure(step: Transition) -> bool:
     "⟦(n − k + 1)(n − k + 4)/2⟧ requests, which is the ⟦O(n²)⟧ of Theorem 4.",
     source=BALCAN_BLUM,
     section=EXTENDED,
+    foils=[
+        foil("⟦n − k + 1⟧ requests, as with overlaps", bound="n - k + 1"),
+        LINEAR,
+        foil("overlapping clusters", learner="cluster-disjunction", failure="invariant"),
+    ],
 )
-def theorem_4_disjoint(deep: bool) -> Result:
-    """Search every state, on every set of distinct rows that has a target."""
-    return every_data_set(
-        "disjoint-disjunction",
-        "disjunctions",
-        range(1, 5),
-        deep,
-        extended=True,
-        bound="(n - k + 1)*(n - k + 4)/2",
-        invariant=proposes_partitions,
-    )
+def theorem_4_disjoint(
+    deep: bool, learner: str = "disjoint-disjunction", bound: str = "(n - k + 1)*(n - k + 4)/2"
+) -> Iterator[Result]:
+    """Search every state, on every set of distinct rows that has a target, and then on larger data
+    that force restarts."""
+    options: dict[str, Any] = {"extended": True, "bound": bound, "invariant": proposes_partitions}
+    yield every_data_set(learner, "disjunctions", range(1, 5), deep, **options)
+    yield combined(on_restarting_rows(learner, "disjunctions", **options), f"Also {RESTARTS}.")
 
 
 @claim(

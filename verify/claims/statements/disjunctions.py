@@ -1,16 +1,20 @@
 """Theorems 2 to 4, on the learners for disjunctions.
 
-Learner: algorithms/learners/disjunctions.py
+Learners: algorithms/learners/disjunctions.py, algorithms/learners/near_misses.py
+Construction: lowerbounds/restarts.py
 Proofs: verify/proofs/theorems/bucket.py, verify/proofs/theorems/disjoint.py,
     verify/proofs/theorems/disjunctions.py
 """
 
+from collections.abc import Iterator
+from itertools import chain
 from typing import Any
 
 from clusterproof.algorithms import Transition
 from clusterproof.algorithms.partitions import is_partition
+from clusterproof.lowerbounds.restarts import restarting_rows
 from clusterproof.reports.records import Result
-from clusterproof.verify.claims.shape import claim, exactly
+from clusterproof.verify.claims.shape import attained, claim, foil, one_fewer
 from clusterproof.verify.claims.statements import BALCAN_BLUM
 from clusterproof.verify.proofs.proving import prove
 from clusterproof.verify.proofs.theorems.bucket import THEOREM_4
@@ -21,6 +25,10 @@ from clusterproof.verify.questions.worst_case import worst_case
 
 SECTION = "4 Conjunctions and disjunctions"
 
+_MOST_VARIABLES = 6
+RESTARTS = f"data that force restarts, for ⟦k = 2⟧ and ⟦4 ≤ n ≤ {_MOST_VARIABLES}⟧"
+LINEAR = foil("⟦n⟧ requests, one for each variable", bound="n")
+
 
 @claim(
     "disjunctions/theorem-2",
@@ -29,14 +37,22 @@ SECTION = "4 Conjunctions and disjunctions"
     source=BALCAN_BLUM,
     section=SECTION,
     trusted=THEOREM_2.trusted,
+    foils=[
+        one_fewer("n - k"),
+        foil("restarting after each split", learner="disjoint-disjunction"),
+    ],
 )
-def theorem_2(deep: bool) -> Result:
+def theorem_2(deep: bool, learner: str = "cluster-disjunction", bound: str = "n - k") -> Result:
     """Induction over requests: each removes a cluster, and each point keeps a pure one. As a
     cross-check, search every state on every data set, where the bound must be met exactly."""
     most = 4 if deep else 3
     searched = combined(
-        (exactly(_search("cluster-disjunction", n, k, "n - k"), n - k) for n, k in _sizes(most)),
-        f"Every data set with ⟦k ≤ n ≤ {most}⟧, where some run takes exactly ⟦n − k⟧.",
+        chain(
+            (attained(_search(learner, n, k, bound)) for n, k in _sizes(most)),
+            on_restarting_rows(learner, "disjunctions", bound=bound),
+        ),
+        f"Every data set with ⟦k ≤ n ≤ {most}⟧, where some run takes exactly ⟦n − k⟧; and "
+        f"{RESTARTS}.",
     )
     return prove(THEOREM_2, deep, searched)
 
@@ -49,18 +65,24 @@ def theorem_2(deep: bool) -> Result:
     source=BALCAN_BLUM,
     section=SECTION,
     trusted=THEOREM_3.trusted,
+    foils=[
+        LINEAR,
+        foil("overlapping clusters", learner="cluster-disjunction", failure="invariant"),
+    ],
 )
-def theorem_3(deep: bool) -> Result:
+def theorem_3(
+    deep: bool, learner: str = "disjoint-disjunction", bound: str = "n*(n + 1)/2"
+) -> Result:
     """Induction over requests: with ⟦V⟧ variables left, the unmerged clusters plus ⟦V(V − 1)/2⟧
     fall with each one. As a cross-check, search every state on every data set, and check each
     proposal for overlaps."""
     most = 4 if deep else 3
     searched = combined(
-        (
-            _search("disjoint-disjunction", n, k, "n*(n + 1)/2", invariant=proposes_partitions)
-            for n, k in _sizes(most)
+        chain(
+            (_search(learner, n, k, bound, invariant=proposes_partitions) for n, k in _sizes(most)),
+            on_restarting_rows(learner, "disjunctions", bound=bound, invariant=proposes_partitions),
         ),
-        f"Every data set with ⟦k ≤ n ≤ {most}⟧.",
+        f"Every data set with ⟦k ≤ n ≤ {most}⟧; and {RESTARTS}.",
     )
     return prove(THEOREM_3, deep, searched)
 
@@ -73,16 +95,16 @@ def theorem_3(deep: bool) -> Result:
     source=BALCAN_BLUM,
     section="4.1 The extended model",
     trusted=THEOREM_4.trusted,
+    foils=[
+        foil("⟦n − k⟧ requests, as with no bucket", bound="max(n - k, 0)"),
+        foil("a merged bucket becomes an ordinary cluster", learner="fresh-bucket-disjunction"),
+    ],
 )
-def theorem_4(deep: bool) -> Result:
+def theorem_4(deep: bool, learner: str = "cluster-disjunction", bound: str = "n - k + 1") -> Result:
     """Induction over requests, as for Theorem 2, with the bucket as the default cluster's own.
     As a cross-check, search every state on every data set."""
     searched = combined(
-        (
-            _search("cluster-disjunction", n, k, "n - k + 1", extended=True)
-            for n in (1, 2, 3)
-            for k in range(1, n + 2)
-        ),
+        (_search(learner, n, k, bound, extended=True) for n in (1, 2, 3) for k in range(1, n + 2)),
         "Every data set with ⟦n ≤ 3⟧ and ⟦k ≤ n + 1⟧.",
     )
     return prove(THEOREM_4, deep, searched)
@@ -91,6 +113,13 @@ def theorem_4(deep: bool) -> Result:
 def proposes_partitions(step: Transition) -> bool:
     """An invariant. It misses only a first proposal that is accepted, and so is the target."""
     return all(is_partition(p, step.instance.m) for p in (step.proposal, step.next_proposal))
+
+
+def on_restarting_rows(learner: str, concepts: str, **options: Any) -> Iterator[Result]:
+    """Restarts cost nothing extra on three variables, so these rows have more."""
+    for n in range(4, _MOST_VARIABLES + 1):
+        rows = restarting_rows(n, negated=concepts == "conjunctions")
+        yield worst_case(learner, concepts, data=rows, n=n, k=2, **options)
 
 
 def _sizes(most: int) -> list[tuple[int, int]]:

@@ -1,14 +1,15 @@
 """Cluster-Intervals in the extended model.
 
-Learner: algorithms/learners/intervals.py
+Learners: algorithms/learners/intervals.py, algorithms/learners/near_misses.py
 """
 
 from collections.abc import Iterator
 from typing import Any
 
 from clusterproof.algorithms import Split, Transition
+from clusterproof.algorithms.learners.near_misses import peel
 from clusterproof.reports.records import Result
-from clusterproof.verify.claims.shape import claim, exactly
+from clusterproof.verify.claims.shape import claim, exactly, foil
 from clusterproof.verify.claims.statements import BALCAN_BLUM
 from clusterproof.verify.questions.sweep import combined
 from clusterproof.verify.questions.worst_case import worst_case
@@ -22,14 +23,18 @@ SPLITS = "(2*k - 2)*ceil(log2(m))"
     "with ⟦s⟧ splits has ⟦2s + 1 − k⟧ requests.",
     source=BALCAN_BLUM,
     section="3 Intervals",
+    foils=[
+        foil("⟦(k − 1)⌈lg m⌉⟧ splits, as in the standard model", bound="(k - 1)*ceil(log2(m))"),
+        foil("taking off one point at each split", learner=peel),
+    ],
 )
-def extended(deep: bool) -> Result:
+def extended(deep: bool, learner: Any = "cluster-intervals", bound: str = SPLITS) -> Result:
     """Search every state. Merges here cross gaps, but each request still changes the number of
     clusters by one, from 1 to ⟦k⟧, which gives the identity on every run."""
     most = 10 if deep else 8
     cells = ((m, k) for m in range(1, most + 1) for k in range(1, m + 1))
     return combined(
-        (result for m, k in cells for result in _searches(m, k)),
+        (result for m, k in cells for result in _searches(learner, bound, m, k)),
         f"Every target and every order of requests, for ⟦k ≤ m ≤ {most}⟧.",
     )
 
@@ -39,13 +44,13 @@ def one_cluster_at_a_time(step: Transition) -> bool:
     return all(step.next_proposal) and len(step.next_proposal) == len(step.proposal) + change
 
 
-def _searches(m: int, k: int) -> Iterator[Result]:
+def _searches(learner: Any, bound: str, m: int, k: int) -> Iterator[Result]:
     cell: dict[str, Any] = {"m": m, "k": k, "extended": True}
-    splits = worst_case("cluster-intervals", "intervals", count="splits", bound=SPLITS, **cell)
+    splits = worst_case(learner, "intervals", count="splits", bound=bound, **cell)
     yield splits
     if splits.value is not None:
-        bound = f"2*{SPLITS} + 1 - k"
+        in_all = f"2*{bound} + 1 - k"
         requests = worst_case(
-            "cluster-intervals", "intervals", bound=bound, invariant=one_cluster_at_a_time, **cell
+            learner, "intervals", bound=in_all, invariant=one_cluster_at_a_time, **cell
         )
         yield exactly(requests, 2 * splits.value + 1 - k)

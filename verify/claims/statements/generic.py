@@ -1,25 +1,25 @@
 """Theorem 6 on Generic-Clustering, and the halving learner that improves on it.
 
-Learners: algorithms/learners/generic.py, algorithms/learners/halving.py
+Learners: algorithms/learners/generic.py, algorithms/learners/halving.py,
+    algorithms/learners/near_misses.py
 """
 
-from collections.abc import Callable, Iterator
-from itertools import permutations
+from collections.abc import Iterator
+from fractions import Fraction
+from functools import cache
+from itertools import chain, permutations
 from typing import Any
-
-from msgspec.structs import replace
 
 from clusterproof.algorithms import Instance, Partition, Transition
 from clusterproof.algorithms.classes.unrestricted import partitions
-from clusterproof.algorithms.learners.consistent import VersionSpaceLearner
 from clusterproof.algorithms.learners.generic import Generic, default_alpha
-from clusterproof.algorithms.learners.halving import Halving
 from clusterproof.algorithms.model import all_requests, paper_user
 from clusterproof.algorithms.partitions import members
 from clusterproof.reports.records import Result
-from clusterproof.verify.claims.shape import claim, exactly, for_all
+from clusterproof.verify.claims.shape import claim, foil, for_all, one_fewer
 from clusterproof.verify.claims.statements import BALCAN_BLUM, LATER
-from clusterproof.verify.game.engines.subspaces import Stuck, worst_cases
+from clusterproof.verify.claims.subsets import Subsets
+from clusterproof.verify.core.catalog import LEARNERS
 from clusterproof.verify.inputs.formula import Formula
 from clusterproof.verify.questions.sweep import combined
 from clusterproof.verify.questions.worst_case import worst_case
@@ -28,6 +28,11 @@ SECTION = "5 A general upper bound"
 THEOREM_6 = "ln(targets)/-ln(1 - min(1/k^2, 1/5))"
 HALVING = "floor(log2(targets))"
 
+_LONG_LINE = 24
+"""A learner that rules out one target a request meets Theorem 6 on any 12 targets or fewer."""
+
+_FIRST_CONSISTENT = foil("proposing the first consistent target", learner="first-consistent")
+
 
 @claim(
     "generic/removes-alpha",
@@ -35,22 +40,29 @@ HALVING = "floor(log2(targets))"
     "fraction of the version space.",
     source=BALCAN_BLUM,
     section=SECTION,
+    foils=[
+        foil("as much when it is run with ⟦α = 1/6⟧", alpha=Fraction(1, 6), failure="invariant")
+    ],
 )
-def removes_alpha(deep: bool) -> Result:
+def removes_alpha(deep: bool, alpha: Fraction | None = None) -> Result:
     """Count the targets that each request keeps, with ⟦α = min(1/k², 1/5)⟧. On the named classes,
     this is an invariant over every transition."""
     small = "Every version space for ⟦k = 2⟧ on ⟦m ≤ 4⟧ points, in every order of the points"
+    cases = (case | {"alpha": alpha} for case in _ordered_spaces(4))
+    settings = {} if alpha is None else {"alpha": alpha}
     return combined(
-        [
-            for_all(_ordered_spaces(4), each_request_removes_alpha, f"{small}."),
-            *_named_classes("generic", deep, invariant=removed_alpha),
-        ],
+        chain(
+            [for_all(cases, each_request_removes_alpha, f"{small}.")],
+            _named_classes("generic", deep, invariant=removed_alpha, set=settings),
+        ),
         f"{small}; and {_named(deep)}.",
     )
 
 
-def each_request_removes_alpha(targets: tuple[Partition, ...], order: tuple[int, ...]) -> bool:
-    learner = Generic(order=order)
+def each_request_removes_alpha(
+    targets: tuple[Partition, ...], order: tuple[int, ...], alpha: Fraction | None
+) -> bool:
+    learner = Generic(alpha, order)
     proposal = learner.propose(learner.start(Instance(len(order), targets, k=2)))
     kept = (sum(paper_user(r, proposal, t) for t in targets) for r in all_requests(proposal))
     return max(kept) <= (1 - default_alpha(2)) * len(targets)
@@ -68,11 +80,17 @@ def removed_alpha(step: Transition) -> bool:
     "⟦O(k³ log |C|)⟧ of Theorem 6.",
     source=BALCAN_BLUM,
     section=SECTION,
+    foils=[
+        _FIRST_CONSISTENT,
+        foil("the bound with ⟦α = 1/3⟧", bound="ln(targets)/-ln(1 - 1/3)"),
+    ],
 )
-def theorem_6(deep: bool) -> Result:
-    """Settle all the sets of partitions in one pass, since a run on one continues as a run on a
-    subset. Then search the tightest set again, and the named classes, state by state."""
-    return _everywhere("generic", Generic, THEOREM_6, deep)
+def theorem_6(deep: bool, learner: str = "generic", bound: str = THEOREM_6) -> Result:
+    """Search the named classes state by state. Then list the sets of partitions, and find the
+    longest run on each by recursion, since a run on one continues as a run on a subset."""
+    # Generic-Clustering is told k, so each k is a learner of its own.
+    sizes = [(m, k) for m in range(1, 5) for k in range(1, m + 1)]
+    return _everywhere(learner, bound, sizes, deep)
 
 
 @claim(
@@ -81,46 +99,52 @@ def theorem_6(deep: bool) -> Result:
     "open question.",
     source=LATER,
     section="Halving",
+    foils=[
+        one_fewer(HALVING),
+        foil("Generic-Clustering in its place", learner="generic"),
+        _FIRST_CONSISTENT,
+    ],
 )
-def halving(deep: bool) -> Result:
+def halving(deep: bool, learner: str = "halving", bound: str = HALVING) -> Result:
     """As for generic/theorem-6. The learner is Emamjomeh-Zadeh and Kempe's (NIPS 2017), after
     Awasthi and Zadeh (NIPS 2010)."""
-    return _everywhere("halving", Halving, HALVING, deep)
+    return _everywhere(learner, bound, [(m, m) for m in range(1, 5)], deep)
 
 
-def _everywhere(
-    name: str, learner: Callable[[], VersionSpaceLearner], bound: str, deep: bool
-) -> Result:
-    # Generic-Clustering is told k, so each k is a learner of its own.
-    sizes = [(m, k) for m in range(1, 5) for k in (range(1, m + 1) if name == "generic" else [m])]
+def _everywhere(learner: str, bound: str, sizes: list[tuple[int, int]], deep: bool) -> Result:
+    """`sizes` are the m and k for which every set of partitions is listed."""
+    subsets = "Every set of partitions of ⟦m ≤ 4⟧ points"
+
+    def parts() -> Iterator[Result]:
+        yield worst_case(learner, "intervals", m=range(2, _LONG_LINE + 1), k=2, bound=bound)
+        yield from _named_classes(learner, deep, bound=bound)
+        yield for_all(_every_subset(learner, bound, sizes), ends_within, f"{subsets}.")
+
     return combined(
-        [
-            *(_every_subset(name, learner(), bound, partitions(m, kmax=k)) for m, k in sizes),
-            *_named_classes(name, deep, bound=bound),
-        ],
-        f"Every set of partitions of ⟦m ≤ 4⟧ points; and {_named(deep)}.",
+        parts(), f"{subsets}; two intervals with ⟦m ≤ {_LONG_LINE}⟧; and {_named(deep)}."
     )
 
 
-def _every_subset(name: str, learner: VersionSpaceLearner, bound: str, whole: Instance) -> Result:
-    def searched(space: int) -> Result:
-        targets = [whole.targets[i] for i in members(space)]
-        return worst_case(name, Instance(whole.m, targets, k=whole.k), bound=bound)
-
-    try:
-        worst = worst_cases(learner, whole)
-    except Stuck as stuck:
-        result = searched(stuck.space)
-        reason = "the learner's state is not its version space"
-        return replace(result, verdict="unknown", reason=reason) if result else result
+def _every_subset(
+    learner: str, bound: str, sizes: list[tuple[int, int]]
+) -> Iterator[dict[str, Any]]:
     formula = Formula(bound)
-    sizes = range(1, len(whole.targets) + 1)
-    allowed = {size: formula.at({"targets": size, "k": whole.k}).most for size in sizes}
-    tightest = max(
-        range(1, len(worst)), key=lambda s: (worst[s] - allowed[s.bit_count()], worst[s])
-    )
-    scope = f"The tightest of all sets of partitions of {whole.m} points with ⟦k ≤ {whole.k}⟧."
-    return replace(exactly(searched(tightest), worst[tightest]), scope=scope, cases=len(worst) - 1)
+    for m, k in sizes:
+        count = len(partitions(m, kmax=k).targets)
+        allowed = {size: formula.at({"targets": size, "k": k}).most for size in range(1, count + 1)}
+        for space in range(1, 2**count):
+            requests = allowed[space.bit_count()]
+            yield {"learner": learner, "m": m, "k": k, "space": space, "requests": requests}
+
+
+def ends_within(learner: str, m: int, k: int, space: int, requests: int) -> bool:
+    """Bit i of `space` stands for the i-th partition of m points into at most k clusters."""
+    return _subsets(learner, m, k).longest_run(space) <= requests
+
+
+@cache
+def _subsets(learner: str, m: int, k: int) -> Subsets:
+    return Subsets(LEARNERS.resolve(learner)(), partitions(m, kmax=k))
 
 
 def _ordered_spaces(most: int) -> Iterator[dict[str, Any]]:

@@ -1,13 +1,16 @@
 """The paper's bounds for Cluster-Intervals.
 
-Learner: algorithms/learners/intervals.py
+Learners: algorithms/learners/intervals.py, algorithms/learners/near_misses.py
 Proof: verify/proofs/theorems/intervals.py
 """
 
+from typing import Any
+
 from msgspec.structs import replace
 
+from clusterproof.algorithms.learners.near_misses import cut_at_a_third
 from clusterproof.reports.records import Result
-from clusterproof.verify.claims.shape import claim
+from clusterproof.verify.claims.shape import claim, foil, one_fewer
 from clusterproof.verify.claims.statements import BALCAN_BLUM
 from clusterproof.verify.proofs.proving import prove
 from clusterproof.verify.proofs.theorems import intervals as proof
@@ -52,8 +55,13 @@ def k_lg_m() -> Result:
     source=BALCAN_BLUM,
     section="3 Intervals",
     trusted=proof.THEOREM_1.trusted,
+    foils=[
+        one_fewer(THEOREM_1),
+        foil("the logarithm rounded down", bound="(k - 1)*(2*floor(log2(m)) - 1)"),
+        foil("cutting at a third, not at the middle", learner=cut_at_a_third),
+    ],
 )
-def theorem_1(deep: bool) -> Result:
+def theorem_1(deep: bool, learner: Any = "cluster-intervals", bound: str = THEOREM_1) -> Result:
     """Induction over requests: twice the halvings left to the target's boundaries, plus the
     clusters, falls with each one. As a cross-check, search every state on few points, and use
     the split-rule engine on more."""
@@ -62,25 +70,22 @@ def theorem_1(deep: bool) -> Result:
     searched = combined(
         (
             worst_case(
-                "cluster-intervals",
+                learner,
                 "intervals",
                 m=range(1, m + 1),
                 k=range(1, k + 1),
-                bound=THEOREM_1,
+                bound=bound,
                 oracle=oracle,
             )
             for oracle, m, k in searches
         ),
         f"Every state for ⟦m ≤ {small}⟧ and ⟦k ≤ 4⟧; every target for ⟦m ≤ {large}⟧ and ⟦k ≤ 8⟧.",
     )
+    if not searched:
+        return searched
     # The proof keeps only a summary of the search, so these cells are what a report plots.
     beside = worst_case(
-        "cluster-intervals",
-        "intervals",
-        m=range(3, 10),
-        k=[2, 3],
-        bound=THEOREM_1,
-        against="optimal",
+        learner, "intervals", m=range(3, 10), k=[2, 3], bound=bound, against="optimal"
     )
     result = prove(proof.THEOREM_1, deep, searched)
     return replace(result, parts=[*result.parts, beside]) if beside else beside

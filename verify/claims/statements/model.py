@@ -7,12 +7,12 @@ from collections.abc import Iterator
 from itertools import chain, combinations
 from typing import Any
 
-from clusterproof.algorithms import Partition, Proposal, Split
+from clusterproof.algorithms import Partition, Proposal, Split, Transition
 from clusterproof.algorithms.classes.intervals import intervals
 from clusterproof.algorithms.model import all_requests, paper_user
 from clusterproof.algorithms.partitions import all_partitions, canonical, from_labels, members
 from clusterproof.reports.records import Result
-from clusterproof.verify.claims.shape import claim, exactly, for_all
+from clusterproof.verify.claims.shape import attained, claim, foil, for_all, one_fewer
 from clusterproof.verify.claims.statements import BALCAN_BLUM
 from clusterproof.verify.questions.sweep import combined
 from clusterproof.verify.questions.worst_case import worst_case
@@ -23,32 +23,25 @@ from clusterproof.verify.questions.worst_case import worst_case
     "Starting from singletons and merging as asked takes exactly ⟦m − k⟧ requests.",
     source=BALCAN_BLUM,
     section="1 Introduction",
+    foils=[one_fewer("m - k"), foil("⟦m − 1⟧ requests, whatever ⟦k⟧ is", bound="m - 1")],
 )
-def singletons(deep: bool) -> Result:
+def singletons(deep: bool, bound: str = "m - k") -> Result:
     """Search every partition and every order of merges. Each request removes just one cluster,
     so no run is shorter than the longest."""
     most = 8 if deep else 6
+    options: dict[str, Any] = {"oracle": "exhaustive", "invariant": removes_one_cluster}
     return combined(
         (
-            exactly(
-                worst_case(
-                    "singletons",
-                    "partitions",
-                    m=m,
-                    k=k,
-                    bound="m - k",
-                    oracle="exhaustive",
-                    invariant=lambda step: (
-                        len(canonical(step.next_proposal)) == len(canonical(step.proposal)) - 1
-                    ),
-                ),
-                m - k,
-            )
+            attained(worst_case("singletons", "partitions", m=m, k=k, bound=bound, **options))
             for m in range(1, most + 1)
             for k in range(1, m + 1)
         ),
         f"Every partition of ⟦m ≤ {most}⟧ points, and every order of requests.",
     )
+
+
+def removes_one_cluster(step: Transition) -> bool:
+    return len(canonical(step.next_proposal)) == len(canonical(step.proposal)) - 1
 
 
 @claim(
@@ -57,27 +50,39 @@ def singletons(deep: bool) -> Result:
     "point (footnote 1).",
     source=BALCAN_BLUM,
     section="1 Introduction",
+    foils=[
+        foil("⟦k − 1⟧ questions", fewer=1),
+        foil("asking about every earlier point, not one of each cluster", every_point=True),
+    ],
 )
-def membership_queries(deep: bool) -> Result:
+def membership_queries(deep: bool, fewer: int = 0, every_point: bool = False) -> Result:
     """Label the points in turn, by asking whether a point and one point of each known cluster
-    would be split."""
+    would be split. Count the questions about each point."""
     most = 8 if deep else 5
     targets = chain.from_iterable(map(all_partitions, range(1, most + 1)))
-    cases = ({"target": target} for target in targets)
+    cases = (
+        {"target": target, "questions": len(target) - fewer, "every_point": every_point}
+        for target in targets
+    )
     return for_all(cases, pairs_find, f"Every partition of ⟦m ≤ {most}⟧ points.")
 
 
-def pairs_find(target: Partition) -> bool:
-    """Whether questions about pairs find the target, with at most k for each point."""
-    known: list[int] = []
-    labels = []
+def pairs_find(target: Partition, questions: int, every_point: bool) -> bool:
+    """Whether questions about pairs find the target, with at most so many for each point."""
+    labels: list[int] = []
+    compared: list[int] = []
     for x in range(sum(map(len, target))):
-        together = (not paper_user(Split(0), ((y, x),), target) for y in known)
-        label = next((i for i, answer in enumerate(together) if answer), len(known))
-        if min(label + 1, len(known)) > len(target):
+        label, asked = x, 0
+        for y in compared:
+            asked += 1
+            if not paper_user(Split(0), ((y, x),), target):
+                label = labels[y]
+                break
+        if asked > questions:
             return False
-        known += [x] if label == len(known) else []
         labels.append(label)
+        if every_point or label == x:
+            compared.append(x)
     return from_labels(labels) == target
 
 

@@ -1,6 +1,6 @@
 """Theorem 8 and its Fourier count, and the learner that escapes it with many clusters.
 
-Learner: algorithms/learners/parity.py
+Learners: algorithms/learners/near_misses.py, algorithms/learners/parity.py
 Construction: lowerbounds/parity.py
 """
 
@@ -8,8 +8,9 @@ from collections.abc import Iterator
 
 from clusterproof.lowerbounds.parity import most_exposed, pure_parities, spectrum
 from clusterproof.reports.records import Result
-from clusterproof.verify.claims.shape import claim, exactly, for_all
+from clusterproof.verify.claims.shape import attained, claim, exactly, foil, for_all, one_fewer
 from clusterproof.verify.claims.statements import BALCAN_BLUM, LATER
+from clusterproof.verify.inputs.formula import Formula
 from clusterproof.verify.questions.optimal import optimal
 from clusterproof.verify.questions.sweep import combined
 from clusterproof.verify.questions.worst_case import worst_case
@@ -24,18 +25,19 @@ EVERY_SET = "Every non-empty subset of ⟦{0,1}^n⟧ for ⟦n ≤ 4⟧."
     "of them has correlation ⟦±2α⟧ with it.",
     source=BALCAN_BLUM,
     section=SECTION,
+    foils=[foil("one parity fewer", fewer=1)],
 )
-def parseval_count() -> Result:
+def parseval_count(fewer: int = 0) -> Result:
     """Find the pure parities point by point, and the correlations by an integer Walsh–Hadamard
     transform. Bit ⟦x⟧ of `points` says whether point ⟦x⟧ is in the set."""
-    return for_all(_sets(), parseval_bounds, EVERY_SET)
+    return for_all(_sets(fewer=fewer), parseval_bounds, EVERY_SET)
 
 
-def parseval_bounds(n: int, points: int) -> bool:
+def parseval_bounds(n: int, points: int, fewer: int) -> bool:
     size, pure = points.bit_count(), pure_parities(n, points)[1:]
     correlations = spectrum(n, points) if pure else ()
     correlated = all(abs(correlations[c]) == 2 * size for c in pure)
-    return correlated and len(pure) * 4 * size**2 <= 1 << 2 * n
+    return correlated and (len(pure) + fewer) * 4 * size**2 <= 1 << 2 * n
 
 
 @claim(
@@ -62,15 +64,16 @@ def parseval_bounds_all(n: int, points: int) -> bool:
     "parities, the constant one included.",
     source=BALCAN_BLUM,
     section=SECTION,
+    foils=[foil("one parity fewer", fewer=1)],
 )
-def subspace_count() -> Result:
+def subspace_count(fewer: int = 0) -> Result:
     """Count the pure parities of each set. They form a subspace, and the set lies in one coset
     of its dual."""
-    return for_all(_sets(), subspace_bounds, EVERY_SET)
+    return for_all(_sets(fewer=fewer), subspace_bounds, EVERY_SET)
 
 
-def subspace_bounds(n: int, points: int) -> bool:
-    return len(pure_parities(n, points)) * points.bit_count() <= 1 << n
+def subspace_bounds(n: int, points: int, fewer: int) -> bool:
+    return (len(pure_parities(n, points)) + fewer) * points.bit_count() <= 1 << n
 
 
 @claim(
@@ -80,12 +83,16 @@ def subspace_bounds(n: int, points: int) -> bool:
     "14 requests with two or three clusters, and 1, 3, 5 with four.",
     source=BALCAN_BLUM,
     section=SECTION,
+    foils=[
+        foil("⟦q·t²/5⟧ of the parities", bound="q*t^2/5"),
+        foil("⟦q·t/2⟧ of the parities, which agrees at ⟦t = 2⟧", bound="q*t/2"),
+    ],
 )
-def theorem_8() -> Iterator[Result]:
+def theorem_8(bound: str = "q*t^2/4") -> Iterator[Result]:
     """Count as a success any parity under which a largest cluster is pure, and maximise over all
     ⟦q⟧ sets of ⟦2^n/t⟧ points or more, so that proposals may overlap. Then solve the game."""
     yield for_all(
-        ({"n": n, "t": t} for n in range(1, 5) for t in range(1, 2**n + 1)),
+        ({"n": n, "t": t, "bound": bound} for n in range(1, 5) for t in range(1, 2**n + 1)),
         few_succeed,
         "Every ⟦q⟧ and ⟦t⟧ for ⟦n ≤ 4⟧, overlaps included.",
     )
@@ -100,8 +107,9 @@ def theorem_8() -> Iterator[Result]:
     )
 
 
-def few_succeed(n: int, t: int) -> bool:
-    return all(4 * most <= q * t**2 for q, most in enumerate(most_exposed(n, t), 1))
+def few_succeed(n: int, t: int, bound: str) -> bool:
+    formula, exposed = Formula(bound), enumerate(most_exposed(n, t), 1)
+    return all(most <= formula.at({"q": q, "t": t}).most for q, most in exposed)
 
 
 @claim(
@@ -109,22 +117,27 @@ def few_succeed(n: int, t: int) -> bool:
     "Elimination over ⟦GF(2)⟧ takes at most ⟦n − 1⟧ requests on parities, which is optimal.",
     source=LATER,
     section="Lelkes and Reyzin (ALT 2015)",
+    foils=[
+        one_fewer("n - 1"),
+        foil("proposing the first consistent target", learner="first-consistent"),
+    ],
 )
-def linear_learner(deep: bool) -> Result:
+def linear_learner(deep: bool, learner: str = "linear-parity", bound: str = "n - 1") -> Result:
     """Search every state of the learner, and solve the game."""
     most = 6 if deep else 4
     return combined(
         (
-            exactly(result, n - 1)
+            attained(result)
             for n in range(1, most + 1)
             for result in (
-                worst_case("linear-parity", "parities", n=n, bound="n - 1"),
-                optimal("parities", n=n),
+                worst_case(learner, "parities", n=n, bound=bound),
+                optimal("parities", n=n, bound=bound),
             )
         ),
         f"Every parity and every order of requests, for ⟦n ≤ {most}⟧.",
     )
 
 
-def _sets() -> Iterator[dict[str, int]]:
-    return ({"n": n, "points": points} for n in range(1, 5) for points in range(1, 2**2**n))
+def _sets(**rest: int) -> Iterator[dict[str, int]]:
+    for n in range(1, 5):
+        yield from ({"n": n, "points": points, **rest} for points in range(1, 2**2**n))

@@ -13,7 +13,7 @@ from clusterproof.algorithms.classes.rectangles import boundaries, rectangles
 from clusterproof.algorithms.learners.rectangles import Cuts, Grid
 from clusterproof.algorithms.model import legal_requests
 from clusterproof.reports.records import Result
-from clusterproof.verify.claims.shape import claim, exactly, for_all
+from clusterproof.verify.claims.shape import claim, exactly, foil, for_all
 from clusterproof.verify.claims.statements import LATER
 from clusterproof.verify.questions.sweep import combined
 from clusterproof.verify.questions.worst_case import worst_case
@@ -30,15 +30,19 @@ MOST_SPLITS = {2: {2: 1, 3: 2, 4: 2, 8: 3}, 3: {2: 1, 3: 3, 4: 3, 8: 5}}
     "boundary. So it makes at most ⌈lg side⌉ splits for each boundary.",
     source=LATER,
     section="Rectangles, our reconstruction after Awasthi and Zadeh (NIPS 2010)",
+    foils=[
+        foil("the logarithm rounded down", bound="boundaries*floor(log2(side))"),
+        foil("⌈lg side⌉ splits in all, not for each boundary", bound="ceil(log2(side))"),
+    ],
 )
-def grid(deep: bool) -> Result:
+def grid(deep: bool, bound: str = SPLITS) -> Result:
     """Search every run for its splits and its end. Merges never reach the cuts, so the halving
-    is checked on each legal split from each set of cuts that a target can candidate to."""
+    is checked on each legal split from each set of cuts that a target can lead to."""
     sides, counts = (range(2, 13), (2, 3, 4)) if deep else (range(2, 9), (2, 3))
     cells = [(side, k) for side in sides for k in counts if k < 4 or side <= 6]
     wider = ", and with ⟦k = 4⟧ up to side 6" if deep else ""
     return combined(
-        (result for side, k in cells for result in _searches(side, k)),
+        (result for side, k in cells for result in _searches(side, k, bound)),
         f"Every target and every order of requests, on full grids of side 2 to {sides[-1]} with "
         f"⟦k = 2⟧ and 3{wider}.",
     )
@@ -58,8 +62,8 @@ def halves_a_boundary(side: int, target: Partition, cuts: Cuts, cell: int) -> bo
     )
 
 
-def _searches(side: int, k: int) -> Iterator[Result]:
-    runs = worst_case("grid-rectangles", "rectangles", side=side, k=k, count="splits", bound=SPLITS)
+def _searches(side: int, k: int, bound: str) -> Iterator[Result]:
+    runs = worst_case("grid-rectangles", "rectangles", side=side, k=k, count="splits", bound=bound)
     recorded = MOST_SPLITS.get(k, {}).get(side)
     yield runs if recorded is None else exactly(runs, recorded)
     scope = f"Each legal split of the grid learner, on the grid of side {side} with ⟦k = {k}⟧."

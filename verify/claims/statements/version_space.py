@@ -5,23 +5,26 @@ Construction: lowerbounds/version_space.py
 
 from collections.abc import Iterator
 from functools import cache
-from itertools import combinations_with_replacement
+from itertools import combinations_with_replacement, count
 from typing import Any
 
-from clusterproof.algorithms import Partition, Proposal
+from clusterproof.algorithms import Instance, Partition, Proposal
 from clusterproof.algorithms.model import all_requests, legal_requests
 from clusterproof.algorithms.partitions import all_partitions, members
 from clusterproof.algorithms.version_space import Purity
 from clusterproof.lowerbounds.adversary import two_cluster_covers
 from clusterproof.lowerbounds.version_space import one_against_the_rest, one_sixth
 from clusterproof.reports.records import Result
-from clusterproof.verify.claims.shape import claim, exactly, exists, for_all
+from clusterproof.verify.claims.shape import at_least, claim, exactly, exists, foil, for_all
 from clusterproof.verify.claims.statements import BALCAN_BLUM
-from clusterproof.verify.game.optimal.minimax import Minimax
 from clusterproof.verify.questions.optimal import optimal
 from clusterproof.verify.questions.sweep import combined
 
 SECTION = "7 Relation to equivalence queries"
+
+_LINES = (*range(2, 13), 37)
+"""Two intervals on m points give m targets, and 37 is the first number for which two requests must
+be too few."""
 
 
 @claim(
@@ -30,18 +33,34 @@ SECTION = "7 Relation to equivalence queries"
     "⟦log₆(targets)⟧ requests are needed. The printed proof omits proposals of one cluster.",
     source=BALCAN_BLUM,
     section=SECTION,
+    foils=[foil("a fifth, and ⟦log₅(targets)⟧ requests", base=5)],
 )
-def theorem_9() -> Iterator[Result]:
-    """Put the adversary to every cover by one or two clusters, and to every three clusters with
-    which a longer proposal could begin. Then solve the game, with overlaps allowed."""
+def theorem_9(base: int = 6) -> Iterator[Result]:
+    """Solve the game on six targets that one request tells apart, on classes of up to 37 targets,
+    and on every small version space. For overlapping proposals too, put the adversary to every
+    cover by one or two clusters, and to every three clusters with which a longer proposal could
+    begin."""
+    six = Instance(6, _unlike_targets(((0, 1), (2, 3), (4, 5)), 6))
+    yield combined(
+        [_needs_logarithm(optimal(six), len(six.targets), base)],
+        "The best learner on six targets that one request tells apart.",
+    )
+    yield combined(
+        (_needs_logarithm(optimal("intervals", m=m, kmax=2), m, base) for m in _LINES),
+        f"The best learner on at most two intervals, for ⟦m ≤ {_LINES[-2]}⟧ and {_LINES[-1]}.",
+    )
     spaces = [
-        {"m": m, "space": space}
-        for m in range(2, 5)
-        for space in range(2**2 ** (m - 1))
-        if space.bit_count() > 1
+        (m, space) for m in range(2, 5) for space in range(2**2 ** (m - 1)) if space.bit_count() > 1
     ]
-    yield for_all(spaces, sixth_remains, "Every version space and proposal on ⟦m ≤ 4⟧ points.")
-    yield for_all(spaces, needs_log_six, "Proposals may overlap.")
+    yield combined(
+        (_needs_logarithm(optimal(_listed(m, s)), s.bit_count(), base) for m, s in spaces),
+        "The best learner on every version space on ⟦m ≤ 4⟧ points.",
+    )
+    yield for_all(
+        ({"m": m, "space": space, "base": base} for m, space in spaces),
+        share_remains,
+        "Every version space and proposal on ⟦m ≤ 4⟧ points, overlaps included.",
+    )
     # Four points cannot tell a sixth from a quarter, but six can.
     threes = combinations_with_replacement(map(members, range(1, 2**6)), 3)
     cases = ({"m": 6, "clusters": clusters} for clusters in threes)
@@ -56,18 +75,21 @@ def six_requests_cover(m: int, clusters: Proposal) -> bool:
     return covered == purity.everything
 
 
-def sixth_remains(m: int, space: int) -> bool:
+def share_remains(m: int, space: int, base: int) -> bool:
     """Bit i of `space` stands for the i-th partition into at most two clusters."""
     for proposal, allowing in _openings(m):
         keeps = {request: (space & left).bit_count() for request, left in allowing}
-        if 6 * keeps[one_sixth(proposal, keeps.__getitem__)] < space.bit_count():
+        if base * keeps[one_sixth(proposal, keeps.__getitem__)] < space.bit_count():
             return False
     return True
 
 
-def needs_log_six(m: int, space: int) -> bool:
-    too_few = max(q for q in range(m) if 6**q < space.bit_count())
-    return not Minimax(_two_clusterings(m)).overlapping.wins(space, too_few)
+def _needs_logarithm(best: Result, targets: int, base: int) -> Result:
+    return at_least(best, next(q for q in count() if base**q >= targets))
+
+
+def _listed(m: int, space: int) -> Instance:
+    return Instance(m, [_two_clusterings(m).targets[i] for i in members(space)])
 
 
 @cache
@@ -90,22 +112,23 @@ def _openings(m: int) -> list[tuple[Proposal, list[Any]]]:
     "For ⟦k = 2⟧, some proposal and version space leave no request that keeps more than a sixth.",
     source=BALCAN_BLUM,
     section=SECTION,
+    foils=[foil("a seventh", base=7)],
 )
-def one_sixth_is_tight() -> Result:
+def one_sixth_is_tight(base: int = 6) -> Result:
     """For each partition as the proposal, fewest points first, gather targets of which no two
     allow the same request."""
     cases = (
-        {"proposal": proposal, "targets": _unlike_targets(proposal, m)}
+        {"proposal": proposal, "targets": _unlike_targets(proposal, m), "base": base}
         for m in range(2, 7)
         for proposal in all_partitions(m)
     )
-    return exists(cases, sixth_at_most, "Partitions of ⟦m ≤ 6⟧ points as the proposal.")
+    return exists(cases, share_at_most, "Partitions of ⟦m ≤ 6⟧ points as the proposal.")
 
 
-def sixth_at_most(proposal: Proposal, targets: tuple[Partition, ...]) -> bool:
+def share_at_most(proposal: Proposal, targets: tuple[Partition, ...], base: int) -> bool:
     purity = Purity(dict.fromkeys(target for target in targets if len(target) <= 2))
     kept = max(purity.allowing(r, proposal).bit_count() for r in all_requests(proposal))
-    return 0 < 6 * kept <= len(purity.targets)
+    return 0 < base * kept <= len(purity.targets)
 
 
 def _unlike_targets(proposal: Proposal, m: int) -> tuple[Partition, ...]:
@@ -124,14 +147,15 @@ def _unlike_targets(proposal: Proposal, m: int) -> tuple[Partition, ...]:
     "⟦Ω(log |C|)⟧ must count only concepts that differ on the data.",
     source=BALCAN_BLUM,
     section=SECTION,
+    foils=[foil("two requests at every size", requests=(2, 2, 2, 2, 2))],
 )
-def equivalence_queries() -> Iterator[Result]:
+def equivalence_queries(requests: tuple[int, ...] = (2, 2, 2, 2, 3)) -> Iterator[Result]:
     """Check that each counterexample to the empty concept leaves one concept, and solve the game on
     the ⟦m + 1⟧ clusterings."""
-    values = {3: 2, 4: 2, 5: 2, 6: 2, 7: 3}
+    values = dict(zip(range(3, 8), requests, strict=True))
     yield for_all(({"m": m} for m in values), one_counterexample, "Every concept for ⟦3 ≤ m ≤ 7⟧.")
     yield combined(
-        (exactly(optimal(one_against_the_rest, m=m), value) for m, value in values.items()),
+        (exactly(optimal("one-against-the-rest", m=m), value) for m, value in values.items()),
         "Every deterministic learner that proposes partitions.",
     )
 

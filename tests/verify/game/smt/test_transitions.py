@@ -149,7 +149,7 @@ def test_the_symbolic_space_halts_exactly_when_the_code_does(m, k, alpha, most):
 
 def test_the_class_file_refutes_the_printed_alpha_and_not_the_default(cli, tmp_path):
     (result,) = check_claims("generic/never-fails-as-printed")
-    assert [part.verdict for part in result.parts] == ["verified"] * 4 + ["refuted"]
+    assert (result.verdict, result.witness.instance.m) == ("refuted", 6)
     (tmp_path / "halts.json").write_text(result.notes[0].removeprefix("As a class file: "))
     refuted = cli("worst-case", "generic", "halts.json", "--set", "alpha=1/4")
     assert (refuted.code, "no bucket can take" in refuted.out) == (1, True)
