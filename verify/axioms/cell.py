@@ -10,7 +10,6 @@ from clusterproof.algorithms.errors import BadInput, PastLimit, one_of, whole
 from clusterproof.reports.records import Result
 from clusterproof.reports.records.question import AxiomQuestion
 from clusterproof.reports.records.violation import Domain, Form
-from clusterproof.verify.axioms.coverage import exactly_covered
 from clusterproof.verify.axioms.data import Data, prepared
 from clusterproof.verify.axioms.domains import LARGEST
 from clusterproof.verify.axioms.forms import FORMS
@@ -123,11 +122,6 @@ class AxiomsCell:
     def inputs(self) -> str:
         """What the function is given, in words."""
         return self.as_given.form.described(self.domain)
-
-    def all_inputs(self, paths: Mapping[int, int], points: str = "points") -> str:
-        """What a symbolic verdict covers, from the number of paths at each size."""
-        inputs = self.inputs if self.domain == "nonnegative" else f"positive {self.inputs}"
-        return exactly_covered(f"{inputs} on {{sizes}} {points}", paths)
 
     def placeholder(self, name: str) -> Result:
         function, parameters = FUNCTIONS.name(self.function), recorded(self.parameters)

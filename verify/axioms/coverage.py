@@ -91,11 +91,20 @@ def sampled(cases: Cases, noun: str, inputs: str, seed: int) -> str:
     return f"{changes} of {where}{each}, at {scales}, seed {seed}"
 
 
-def exactly_covered(inputs: str, paths: Mapping[int, int]) -> str:
-    """`inputs` has {sizes} where the numbers of points go."""
-    where = inputs.replace("{sizes}", sizes_in_words(paths))
-    each = _at_each_size(paths)
-    return f"all {where}, ties included, in exact real arithmetic (paths: {each})"
+def all_inputs(subject: Subject, paths: Mapping[int, int], points: str = "points") -> str:
+    """What a symbolic verdict covers, from the number of paths at each size."""
+    sign = "" if subject.domain == "nonnegative" else "positive "
+    where = f"{sign}{subject.form.described(subject.domain)} on {sizes_in_words(paths)} {points}"
+    return f"all {where}, ties included, in exact real arithmetic (paths: {_at_each_size(paths)})"
+
+
+def narrowed(covered: str, some_left_out: bool) -> str:
+    """A call that the function refuses narrows the scope."""
+    return covered + ", apart from the calls that are left out" * some_left_out
+
+
+def out_of_reach(missing: int, required: int) -> str:
+    return f"no input gives {missing:,} of the {wording.counted(required, 'partitions')}"
 
 
 def _at_each_size(counts: Mapping[int, int]) -> str:

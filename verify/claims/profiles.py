@@ -65,7 +65,7 @@ def with_unique_optima(result: Result, cost: Cost) -> Result:
 
 
 def undone(result: Result, reason: str) -> Result:
-    return replace(result, verdict="unknown", reason=reason, witness=None)
+    return replace(result, verdict="unknown", reason=reason, witness=None, certification=None)
 
 
 def _refutation(part: Result) -> Any:

@@ -6,6 +6,7 @@ from clusterproof.algorithms.axioms.shape import MOST_RICH, Richness
 from clusterproof.algorithms.partitions import canonical
 from clusterproof.reports import wording
 from clusterproof.reports.records import Result
+from clusterproof.reports.records.paths import AxiomPaths
 from clusterproof.reports.records.violation import Reach
 from clusterproof.verify.recheck.findings import Code, Finding
 from clusterproof.verify.recheck.kernel import Wrong, axioms
@@ -37,5 +38,5 @@ def recheck(result: Result, reach: Reach, code: Code) -> Iterator[Finding]:
     if reached:
         share = f"{len(reached):,} of the {len(required):,} partitions of {reach.n} points"
         yield Finding("confirmed", f"{subject.name} reaches {share}")
-    if result.verdict == "refuted":
+    if result.verdict == "refuted" and not isinstance(result.certificate, AxiomPaths):
         yield Finding("not certified", "that no input gives the others, which rests on the search")

@@ -1,6 +1,7 @@
 """Loading a broken axiom for the kernel, which runs the function on both stored inputs."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
@@ -20,8 +21,9 @@ from clusterproof.verify.core.catalog import AXIOMS, FUNCTIONS, Catalog
 from clusterproof.verify.inputs.code import blamed, truth
 from clusterproof.verify.inputs.parameters import restored
 from clusterproof.verify.recheck.findings import Code, Finding, NotRun
-from clusterproof.verify.recheck.kernel import Wrong, axioms
+from clusterproof.verify.recheck.kernel import TooLarge, Wrong, axioms
 from clusterproof.verify.recheck.kernel.inputs import Rows
+from clusterproof.verify.recheck.kernel.reals import Real
 
 
 def recheck(result: Result, witness: Violation, code: Code) -> Iterator[Finding]:
@@ -81,16 +83,32 @@ def rule_of(axiom: Axiom) -> axioms.Rule:
     """A user's own axiom, as the callables that the kernel takes."""
 
     def live(c: axioms.Change) -> Change:
-        before, after = comparable(np.array(c.before)), comparable(np.array(c.after))
+        both = np.array(c.before), np.array(c.after)
+        before, after = (x if x.dtype == object else comparable(x) for x in both)
         return Change(before, after, carried(c.clusters, c.points), c.points, c.similarities)
+
+    def allows(c: axioms.Change) -> list[Any]:
+        with blamed(blame), suppress(TooLarge):
+            return _conditions(axiom.conditions(live(c)))
+        raise TooLarge(f"{blame} branches on distances; let `allows` yield each condition instead")
 
     blame = f"the axiom {axiom.name}"
     admits = blamed(blame)(
         lambda c: axiom.moves.admits(Move(c.points, c.changed_k), c.clusters, c.k)
     )
-    allows = blamed(blame)(lambda c: all(axiom.conditions(live(c))))
     holds = blamed(blame)(lambda c, clusters: truth(axiom.holds(live(c), clusters), axiom.holds))
-    return axioms.Rule(admits, None if axiom.allows is None else allows, holds, axiom.reruns)
+    moves = blamed(blame)(lambda clusters, k: list(axiom.moves.every(clusters, k)))
+    return axioms.Rule(admits, allows if axiom.allows else None, holds, axiom.reruns, moves)
+
+
+def _conditions(conditions: Iterable[Any]) -> list[Any]:
+    """Up to the first that is false, since the later ones may rely on it."""
+    found = []
+    for condition in conditions:
+        found.append(condition if isinstance(condition, Real) else bool(condition))
+        if found[-1] is False:
+            break
+    return found
 
 
 def stored_subject(result: Result, record: FunctionRecord, code: Code) -> Subject:

@@ -1,12 +1,14 @@
 """What all checks of a property share: turns of engines, and calls that limit the verdict."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterable, Iterator
 
 from msgspec.structs import replace
 
 from clusterproof.algorithms.axioms.shape import Property
 from clusterproof.reports.records import Result
+from clusterproof.reports.records.paths import AxiomPaths, Call
 from clusterproof.verify.axioms.cell import AxiomsCell
+from clusterproof.verify.axioms.coverage import narrowed
 from clusterproof.verify.axioms.failures import is_crash
 from clusterproof.verify.axioms.probing import Probe
 from clusterproof.verify.core.tally import Tally
@@ -36,6 +38,8 @@ class AxiomTally(Tally):
         """Whether there is no other engine to take over."""
         self.withdrawn: dict[str, str] = {}
         self._proof_trusts: list[str] = []
+        self._calls: dict[tuple[int | None, ...], Call] = {}
+        self._refused: dict[tuple[int, int | None], None] = {}
 
     def rounds(self) -> Iterator[int]:
         """The sizes, for as long as there is more to learn."""
@@ -48,6 +52,12 @@ class AxiomTally(Tally):
     def withdraw(self, reason: str) -> None:
         """The engine cannot decide this size, and is asked about no larger one."""
         self.withdrawn[self.oracle] = reason
+
+    def keep(self, calls: Iterable[Call], refused: Iterable[tuple[int, int | None]] = ()) -> None:
+        """Take the paths behind a proof, and the rows and k that it left out, to be certified."""
+        if self.cell.certify:
+            self._calls |= {(call.k, *call.points): call for call in calls}
+            self._refused |= dict.fromkeys(refused)
 
     def conclusion(self, failure: Exception | None = None) -> Result:
         """The result once the engines have returned, or the function has failed on some input."""
@@ -65,6 +75,7 @@ class AxiomTally(Tally):
             if is_crash(error):
                 reason = f"the axiom needs a call on {call}, but {error}"
                 result = replace(result, verdict="unknown", reason=reason, trusted=[])
+                result = replace(result, certificate=None)
                 break
         return replace(result, notes=[*result.notes, *self._on_the_function(), *self._left_out()])
 
@@ -78,8 +89,19 @@ class AxiomTally(Tally):
         self._proof_trusts = [] if self.subject.built_in else [what]
 
     def _narrowed(self, covered: str) -> str:
-        """A call that the function refuses narrows the scope."""
-        return covered + ", apart from the calls that are left out" * bool(self.probe.left_out)
+        return narrowed(covered, bool(self.probe.left_out))
+
+    def _certificate(self, sizes: list[int], named: Collection[int]) -> AxiomPaths | None:
+        if not self._calls:
+            return None
+        return AxiomPaths(
+            axiom=self.reference,
+            function=self.subject.record,
+            sizes=sizes,
+            trivial=[n for n in sizes if n not in named],
+            calls=list(self._calls.values()),
+            left_out=list(self._refused),
+        )
 
     def _on_the_function(self) -> list[str]:
         notes = [f"The function warned: {' '.join(w.split())}" for w in self.subject.warned]

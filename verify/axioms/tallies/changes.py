@@ -8,7 +8,7 @@ from clusterproof.reports.changes import what_happened
 from clusterproof.reports.records import Result
 from clusterproof.reports.records.violation import Violation
 from clusterproof.verify.axioms.cell import AxiomsCell
-from clusterproof.verify.axioms.coverage import Cases, Coverage, sampled
+from clusterproof.verify.axioms.coverage import Cases, Coverage, all_inputs, sampled
 from clusterproof.verify.axioms.domains import EXACT_UP_TO, Array
 from clusterproof.verify.axioms.failures import Misbehaved
 from clusterproof.verify.axioms.false_alarms import is_doubtful, is_rounding
@@ -197,7 +197,7 @@ class ChangeTally(AxiomTally):
     def _so_far(self) -> Result:
         if not (paths := self._counted(self._proved).cases):
             return self.placeholder
-        covered = self._narrowed(self.cell.all_inputs(paths, self._points))
+        covered = self._narrowed(all_inputs(self.subject, paths, self._points))
         return self.placeholder.covering(covered, oracle=self._prover)
 
     def _verdict(self) -> Result:
@@ -211,8 +211,9 @@ class ChangeTally(AxiomTally):
         if not (cases := self._counted(coverage)).total:
             return self.result(cases=None if self.exact else 0, reason=self._why_vacuous(coverage))
         if self.exact:
-            covered = self.cell.all_inputs(cases.cases, self._points)
-            result = self.result(trusted=self._proof_trusts)
+            covered = all_inputs(self.subject, cases.cases, self._points)
+            certificate = self._certificate(self.proved, cases.cases)
+            result = self.result(trusted=self._proof_trusts, certificate=certificate)
             return self.completed(result, self._narrowed(covered), None)
         noun, inputs = "repeats" if self.reruns else "changes", f"{{sizes}} {self._points}"
         covered = sampled(cases, noun, self._inputs(inputs), self.cell.seed)

@@ -9,6 +9,7 @@ from clusterproof.reports import wording
 from clusterproof.reports.records import Result
 from clusterproof.reports.records.violation import Reach, Reached
 from clusterproof.verify.axioms.cell import AxiomsCell
+from clusterproof.verify.axioms.coverage import all_inputs, out_of_reach
 from clusterproof.verify.axioms.domains import Array, stored
 from clusterproof.verify.axioms.tallies.base import AxiomTally
 from clusterproof.verify.axioms.witnesses import lists
@@ -64,13 +65,14 @@ class ReachTally(AxiomTally):
         if not missing:
             self.exact = True  # however the inputs were found
             return self.completed(result, covered, len(required))
-        share = f"{len(missing):,} of the {wording.counted(len(required), 'partitions')}"
         if not self._unreachable:
+            share = f"{len(missing):,} of the {wording.counted(len(required), 'partitions')}"
             reason = f"sampling never saw {share}, and cannot refute richness"
             return result.covering(covered, reason=reason)
         return result.covering(
-            self._narrowed(self.cell.all_inputs({self.n: self._paths})),
+            self._narrowed(all_inputs(self.subject, {self.n: self._paths})),
             verdict="refuted",
-            reason=f"no input gives {share}",
+            reason=out_of_reach(len(missing), len(required)),
+            certificate=self._certificate([self.n], [self.n]),
             trusted=self._proof_trusts,
         )

@@ -6,22 +6,19 @@ Construction: lowerbounds/antichain.py
 from collections.abc import Iterator
 from fractions import Fraction
 from itertools import permutations
+from string import ascii_lowercase
 from typing import Any
 
 from msgspec.structs import replace
 
 from clusterproof.algorithms import Partition
 from clusterproof.algorithms.axioms.standard import KLEINBERG as AXIOMS
-from clusterproof.algorithms.axioms.standard import consistency, scale_invariance
 from clusterproof.algorithms.functions.objectives import costs, pair_sum
-from clusterproof.algorithms.partitions import all_partitions, labels_of, refines
-from clusterproof.lowerbounds.antichain import Antichain, antichain, antichains, forcing
+from clusterproof.algorithms.partitions import all_partitions, canonical, labels_of, refines
+from clusterproof.lowerbounds.antichain import Antichain, antichains, forcing
 from clusterproof.reports.records import Result
 from clusterproof.reports.records.violation import Reach
-from clusterproof.verify.axioms.engines.symbolic.engine import Symbolic
-from clusterproof.verify.axioms.probing import Probe
-from clusterproof.verify.axioms.subject import Subject
-from clusterproof.verify.claims.profiles import as_stated, profile
+from clusterproof.verify.claims.profiles import as_stated, profile, undone
 from clusterproof.verify.claims.shape import claim, exists, for_all
 from clusterproof.verify.claims.statements import KLEINBERG
 from clusterproof.verify.questions.sweep import combined
@@ -59,21 +56,22 @@ def zero_distances(deep: bool) -> Result:
 def theorem_3_2() -> Result:
     """List the antichains of the refinement lattice, and run the function of each on symbolic
     distances. Ties go to the least labelling."""
-    cases = ({"partitions": partitions} for n in (2, 3, 4) for partitions in antichains(n))
-    scope = "Every antichain on ⟦2 ≤ n ≤ 4⟧ points, and all distances."
-    widest = [{"partitions": max(antichains(4), key=len)}]
-    parts = [for_all(cases, _is_realised, scope), exists(widest, _is_realised, "The widest.")]
-    return combined((replace(part, oracle="symbolic") for part in parts), scope)
+    parts = (_realised(partitions, n) for n in (2, 3, 4) for partitions in antichains(n))
+    return combined(parts, "Every antichain on ⟦2 ≤ n ≤ 4⟧ points, and all distances.")
 
 
-def _is_realised(partitions: Antichain) -> bool:
-    n = len(labels_of(partitions[0]))
-    engine = Symbolic(Probe(Subject(antichain, {"partitions": partitions})))
-    return (
-        all(antichain(forcing(partition), partitions) == partition for partition in partitions)
-        and engine.behaviour(n).tree.outputs == set(partitions)
-        and all(engine.decide(a, n) == (None, True) for a in (scale_invariance, consistency))
-    )
+def _realised(partitions: Antichain, n: int) -> Result:
+    """No antichain holds every partition, so richness fails, and its witness gives the range."""
+    stated = {"scale-invariance": True, "consistency": True, "richness": False}
+    words = "+".join("".join(ascii_lowercase[c] for c in labels_of(p)) for p in partitions)
+    parts = profile("antichain", stated, range(n, n + 1), partitions=words)
+    whole = as_stated(parts, stated, f"The antichain {words}.")
+    for reach in (part.witness for part in parts if whole and isinstance(part.witness, Reach)):
+        if set(map(canonical, reach.missing)) != set(all_partitions(n)) - set(partitions):
+            return replace(whole, verdict="refuted", reason=f"{words} is not its range")
+        if len(reach.reached) != len(partitions):
+            return undone(whole, "an input for some partition is lacking")
+    return whole
 
 
 @claim(

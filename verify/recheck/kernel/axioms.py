@@ -1,14 +1,16 @@
 """Each built-in axiom, and whether the real function breaks one or reaches some partitions."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from fractions import Fraction
-from itertools import combinations, pairwise
-from typing import NamedTuple
+from functools import partial
+from itertools import combinations, pairwise, product
+from typing import Any, NamedTuple
 
 from clusterproof.verify.recheck.kernel import Wrong
 from clusterproof.verify.recheck.kernel.inputs import (
     Rows,
     coincide,
+    exact,
     matrix,
     require_input,
     restricted,
@@ -16,6 +18,9 @@ from clusterproof.verify.recheck.kernel.inputs import (
 
 Clusters = tuple[tuple[int, ...], ...]
 """Each is sorted, and so is the whole."""
+
+Move = tuple[tuple[int, ...], int | None]
+"""The points of a second call, and its k."""
 
 RERUNS = 50
 """How often to call a function that is said to vary, before believing that it does not."""
@@ -39,8 +44,8 @@ class Function(NamedTuple):
 class Change(NamedTuple):
     """Row i of both matrices is point `points[i]` of the first input, which gave `clusters`."""
 
-    before: Rows
-    after: Rows
+    before: Any
+    after: Any
     clusters: Clusters
     points: tuple[int, ...]
     k: int | None
@@ -54,6 +59,11 @@ class Change(NamedTuple):
     @property
     def pairs(self) -> Iterator[tuple[int, int]]:
         return combinations(range(len(self.points)), 2)
+
+    @property
+    def values(self) -> dict[tuple[int, int], tuple[Any, Any]]:
+        """Each pair's old and new value, ready for exact arithmetic."""
+        return {(i, j): (exact(self.before[i][j]), exact(self.after[i][j])) for i, j in self.pairs}
 
     @property
     def together(self) -> set[tuple[int, int]]:
@@ -89,36 +99,40 @@ def _one_copy(c: Change) -> bool:
     return in_order and len(c.points) == len(c.everyone) + 1 and c.changed_k == c.k
 
 
-# How the distances may change.
+def _moves(clusters: Clusters, k: int | None) -> Iterator[Move]:
+    """All that the above admit, but for orders: a swap and a rotation generate the rest."""
+    everyone = tuple(range(n := sum(map(len, clusters))))
+    for size in range(1, n + 1):
+        yield from product(combinations(everyone, size), {k, *range(1, size + 1)})
+    for x, place in combinations(range(n + 1), 2):
+        yield (*everyone[:place], x, *everyone[place:]), k
+    yield from (((1, 0, *everyone[2:]), k), ((*everyone[1:], 0), k))
 
 
-def _scaled(c: Change) -> bool:
-    values = [(Fraction(c.before[i][j]), Fraction(c.after[i][j])) for i, j in c.pairs]
-    factors = {new / old for old, new in values if old}
-    return len(factors) <= 1 and all((old > 0) == (new > 0) for old, new in values)
+# How the distances may change: conditions that must all hold, of fractions or of unknowns.
 
 
-def _sharpened(*, inside: bool, between: bool) -> Callable[[Change], bool]:
+def _scaled(c: Change) -> Iterator[Any]:
+    old_total, new_total = map(sum, zip((0, 0), *c.values.values(), strict=True))
+    yield (old_total > 0) == (new_total > 0)
+    yield from (new * old_total == old * new_total for old, new in c.values.values())
+
+
+def _sharpened(c: Change, inside: bool = True, between: bool = True) -> Iterator[Any]:
     """Pairs inside a cluster may close up, and pairs between two may part, if that is allowed."""
-
-    def allows(c: Change) -> bool:
-        together = c.together
-        for i, j in c.pairs:
-            old, new = c.before[i][j], c.after[i][j]
-            closer = new > old if c.similarities else new < old
-            may = inside and closer if (i, j) in together else between and not closer
-            if new != old and not may:
-                return False
-        return True
-
-    return allows
+    together = c.together
+    for pair, (old, new) in c.values.items():
+        if not (inside if pair in together else between):
+            yield new == old
+        else:
+            yield new <= old if (pair in together) != c.similarities else new >= old
 
 
-def _ranked_alike(c: Change) -> bool:
-    ranked = sorted({(c.before[i][j], c.after[i][j]) for i, j in c.pairs})
-    return all(
-        old < next_old and new < next_new for (old, new), (next_old, next_new) in pairwise(ranked)
-    )
+def _ranked_alike(c: Change) -> Iterator[Any]:
+    values = list(c.values.values())
+    known = all(isinstance(old, Fraction) for old, _ in values)  # then neighbours suffice
+    for (a, x), (b, y) in pairwise(sorted(values)) if known else combinations(values, 2):
+        yield from ((a < b) == (x < y), (b < a) == (y < x))
 
 
 # What must then hold of the new clusters.
@@ -144,18 +158,20 @@ class Rule(NamedTuple):
     """An axiom about a change. Without `allows`, each point keeps its values."""
 
     admits: Callable[[Change], bool] = _same_points
-    allows: Callable[[Change], bool] | None = None
+    allows: Callable[[Change], Iterable[Any]] | None = None
     holds: Callable[[Change, Clusters], bool] = _same
     reruns: bool = False
     """Whether chance, or writing to the input, breaks it too."""
+    moves: Callable[[Clusters, int | None], Iterable[Move]] = _moves
+    """Those of these that it admits must decide it."""
 
 
 RULES = {
     "scale-invariance": Rule(allows=_scaled),
-    "consistency": Rule(allows=_sharpened(inside=True, between=True)),
-    "inner-consistency": Rule(allows=_sharpened(inside=True, between=False)),
-    "outer-consistency": Rule(allows=_sharpened(inside=False, between=True)),
-    "refinement-consistency": Rule(allows=_sharpened(inside=True, between=True), holds=_refined),
+    "consistency": Rule(allows=_sharpened),
+    "inner-consistency": Rule(allows=partial(_sharpened, between=False)),
+    "outer-consistency": Rule(allows=partial(_sharpened, inside=False)),
+    "refinement-consistency": Rule(allows=_sharpened, holds=_refined),
     "order-invariance": Rule(allows=_ranked_alike),
     "locality": Rule(_some_clusters),
     "refinement-confined": Rule(_larger_k, holds=_refined),
@@ -187,7 +203,7 @@ def breach(
         change = Change(
             before, after, first.clusters, tuple(points), function.k, k, form == "similarities"
         )
-        if not rule.admits(change) or not (rule.allows(change) if rule.allows else moved == y):
+        if not (rule.admits(change) and all(rule.allows(change) if rule.allows else [moved == y])):
             raise Wrong("the axiom does not allow this change")
         if function.domain != "nonnegative" and _collapses(change):
             raise Wrong("the change takes a positive value to zero")

@@ -31,6 +31,10 @@ def require_input(x: Rows, form: str, domain: str) -> None:
         raise Wrong(f"a stored input is not {domain}")
 
 
+def exact(value: Any) -> Any:
+    return Fraction(value) if isinstance(value, int | float) else value
+
+
 def restricted(x: Rows, points: Sequence[int], form: str) -> Rows:
     """The input on those points, in that order."""
     return [list(x[i]) if form == "coordinates" else [x[i][j] for j in points] for i in points]

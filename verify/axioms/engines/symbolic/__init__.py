@@ -62,6 +62,7 @@ def _for_changes(tally: ChangeTally) -> None:
     else:
         behaviour = symbolic.behaviour(n)
         tally.prove(behaviour.outputs if decision.applied else [], behaviour.paths, _TRUSTED)
+        tally.keep((used.record for used in decision.used), decision.refused)
 
 
 @search.register
@@ -78,6 +79,7 @@ def _for_partitions(tally: ReachTally) -> None:
         return
     tally.reach(behaviour.inputs)
     tally.prove(behaviour.outputs, behaviour.paths, _TRUSTED)
+    tally.keep([behaviour.record])
 
 
 def _patiently(work: Callable[[], Value], seconds: float | None) -> Value:

@@ -5,7 +5,7 @@ import warnings
 from collections.abc import Sequence
 from contextlib import nullcontext, suppress
 from fractions import Fraction
-from functools import cache
+from functools import cache, cached_property
 from itertools import combinations, permutations
 from math import lcm, sqrt
 from random import Random
@@ -14,6 +14,7 @@ from typing import Any, cast
 import numpy as np
 
 from clusterproof.algorithms import Partition
+from clusterproof.reports.records.paths import Call, Entries, StoredPath
 from clusterproof.reports.records.violation import Domain
 from clusterproof.verify.axioms.domains import Array, in_domain
 from clusterproof.verify.axioms.engines.symbolic.numbers import Real
@@ -23,9 +24,11 @@ from clusterproof.verify.axioms.engines.symbolic.space import Disagreement, Esca
 from clusterproof.verify.axioms.engines.symbolic.watching import watched
 from clusterproof.verify.axioms.failures import Misbehaved
 from clusterproof.verify.axioms.subject import Subject
+from clusterproof.verify.axioms.witnesses import lists
 from clusterproof.verify.core.budget import OutOfBudget
 from clusterproof.verify.core.solver import Model, Term
 from clusterproof.verify.inputs.code import FAULTS, describe, user_line
+from clusterproof.verify.inputs.parameters import plain
 
 _GUESSES = 200
 _FAR_SCALES = (2.0**40, 2.0**-40)
@@ -89,11 +92,20 @@ class Unknowns:
         return matrix
 
 
+def cleared(matrices: Sequence[Array]) -> list[Array]:
+    """All times the one factor that makes them whole, unless that is huge."""
+    scale = lcm(*(value.denominator for x in matrices for value in x.flat))
+    return [x * (scale if scale < 2**40 else 1) for x in matrices]
+
+
+def entries(x: Array) -> Entries:
+    return [plain(x[pair]) for pair in combinations(range(len(x)), 2)]
+
+
 def floats(matrices: Sequence[Array], power: int, whole: bool) -> list[Array]:
     """A model's matrices as distances. `whole` first clears the denominators of them all."""
-    scale = lcm(*(value.denominator for x in matrices for value in x.flat)) if whole else 1
-    scale = scale if scale < 2**40 else 1
-    return [np.vectorize(sqrt if power == 2 else float, [float])(x * scale) for x in matrices]
+    convert = np.vectorize(sqrt if power == 2 else float, [float])
+    return [convert(x) for x in (cleared(matrices) if whole else matrices)]
 
 
 class Behaviour:
@@ -105,6 +117,7 @@ class Behaviour:
         self._subject, self._space, self._k = subject, space, k
         self.unknowns = Unknowns(space, "d", points)
         self.inputs: dict[Partition, Array] = {}
+        self._taken: list[tuple[Array, Partition]] = []
         solver = space.session.solver(*self.unknowns.within(subject.domain))
         self._explorer = Explorer(space, solver, guesses=cache(self.unknowns.guesses))
         # A user's code may ask for the type of the diagonal, and must get the usual answer.
@@ -113,6 +126,12 @@ class Behaviour:
         self.tree = self._explorer.explore(self._run)
         self.outputs = sorted(cast(frozenset[Partition], self.tree.outputs))
         self.paths = self._explorer.paths
+
+    @cached_property
+    def record(self) -> Call:
+        """An input for each path, from which the kernel finds the path again."""
+        paths = [StoredPath(input=entries(x), clusters=lists(output)) for x, output in self._taken]
+        return Call(points=list(self.unknowns.points), k=self._k, paths=paths)
 
     def _run(self) -> Partition:
         subject, explorer, points = self._subject, self._explorer, self.unknowns.points
@@ -149,11 +168,14 @@ class Behaviour:
         if (model := clear or explorer.model()) is None:
             raise Escape("one of its paths has no input")
         values = self.unknowns.values(model)
-        (x,) = floats([values], self._space.power, all(case.scale_free for case in path))
+        if all(case.scale_free for case in path):
+            (values,) = cleared([values])
+        (x,) = floats([values], self._space.power, whole=False)
         return x, values, clear is None
 
     def _replay(self, clusters: Partition) -> None:
         subject, (x, values, tied) = self._subject, self._input()
+        self._taken.append((x if self._space.power == 2 else values, clusters))
         inside = in_domain(x, subject.domain)
         if not self._agrees(x, clusters, inside):
             if not (tied and self._tie_is_rounded(x, values, clusters)):

@@ -38,6 +38,9 @@ class Decision(NamedTuple):
     """It has been replayed, and is free of ties if it can be."""
     applied: bool
     """Whether the axiom allowed any change."""
+    used: Sequence[Behaviour] = ()
+    refused: Sequence[tuple[int, int | None]] = ()
+    """The number of rows and the k of each call that was left out."""
 
 
 class Symbolic:
@@ -58,15 +61,18 @@ class Symbolic:
     def _decide(self, axiom: Axiom, n: int) -> Decision:
         first = self._behaviour(range(n), self.subject.k)
         if only_rescales(axiom) and first.tree.scale_free:
-            return Decision(None, True)
+            return Decision(None, True, [first])
         tied, applied, doubt = None, False, False
         unconfirmed: list[Array] = []
+        used, refused = {first: None}, []
         for clusters in first.outputs:
             for move in deciding_moves(axiom, clusters, self.subject.k):
                 tick()
                 if not self.probe.accepts(len(move.points), move.k):
+                    refused.append((len(move.points), move.k))
                     continue
                 second = self._behaviour(move.points, move.k)
+                used[second] = None
                 query = _Query(self, axiom, first, second, clusters, move)
                 applied = applied or query.applies()
                 for response in query.counterexamples(with_ties=tied is None):
@@ -77,7 +83,7 @@ class Symbolic:
         if doubt and tied is None:
             self.disputed += unconfirmed[:_MOST_DISPUTED]
             raise Escape("the solver's counterexamples do not replay as floats in this domain")
-        return Decision(tied, applied)
+        return Decision(tied, applied, list(used), refused)
 
     def _behaviour(self, points: Sequence[int], k: int | None) -> Behaviour:
         if self.subject.is_estimator:

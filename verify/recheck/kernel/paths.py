@@ -1,0 +1,104 @@
+"""That paths cover all inputs of one size, and that no change between two of them breaks a rule."""
+
+from collections.abc import Callable, Collection, Hashable, Iterable, Mapping, Sequence
+from itertools import combinations, permutations
+from typing import Any
+
+from clusterproof.verify.recheck.kernel import TooLarge, Wrong
+from clusterproof.verify.recheck.kernel.axioms import RULES, Change, Function, Rule
+from clusterproof.verify.recheck.kernel.inputs import exact, restricted
+from clusterproof.verify.recheck.kernel.reals import Path, Real
+
+Calls = Mapping[tuple[int, int | None], Sequence[Path] | None]
+"""The paths by the number of rows and k. A call that the verdict leaves out has None."""
+
+Solver = Callable[[str], str]
+"""From a script in SMT-LIB to `sat`, `unsat`, or anything else if it cannot tell."""
+
+
+def follow(call: Callable[[Any], Hashable], x: Sequence[Sequence[Any]]) -> Path:
+    """The path that the code takes on this matrix."""
+    path, d = Path(), _unknowns("d", len(x))
+    for i, j in combinations(range(len(x)), 2):
+        d[i][j].value, d[i][j].path = exact(x[i][j]), path
+    path.output = call(d)
+    if path.escaped:
+        raise TooLarge("the kernel cannot follow what the code does with a distance")
+    return path
+
+
+def require_cover(paths: Sequence[Path], n: int, domain: str, solver: Solver) -> None:
+    outside = [*_within(_unknowns("d", n), domain), _region(paths, [None])]
+    _refute(outside, n, solver, f"some input on {n} points takes none of the paths")
+
+
+def require_rule(rule: Rule, function: Function, n: int, calls: Calls, solver: Solver) -> None:
+    k, domain = function.k, function.domain
+    first, d = calls[n, k] or [], _unknowns("d", n)
+    if rule.reruns:
+        raise Wrong("paths cannot show that a function repeats its output")
+    require_cover(first, n, domain, solver)
+    if rule is RULES["scale-invariance"] and all(path.scale_free for path in first):
+        return  # an input and its multiples take the same path
+    for clusters in dict.fromkeys(path.output for path in first):
+        given = [*_within(d, domain), _region(first, [clusters])]
+        for points, changed_k in rule.moves(clusters, k):
+            before, rows = restricted(d, points, function.form), len(points)
+            after = _unknowns("e", rows) if rule.allows else before
+            c = Change(before, after, clusters, points, k, changed_k, function.form != "distances")
+            if not rule.admits(c) or (second := calls[rows, changed_k]) is None:
+                continue
+            good = {o for o in {path.output for path in second} if rule.holds(c, o)}
+            query = [*given, _of(after, f"(not {_region(second, good)})")]
+            if rule.allows:
+                query += _within(after, domain if len(set(points)) == rows else "nonnegative")
+                query += map(_formula, rule.allows(c))
+            problem = f"the paths do not show that it holds after the clusters {clusters}"
+            _refute(query, max(n, rows), solver, problem)
+
+
+def _unknowns(letter: str, n: int) -> Any:
+    d: list[list[Any]] = [[0] * n for _ in range(n)]
+    for i, j in combinations(range(n), 2):
+        d[i][j] = d[j][i] = Real(f"{letter}{i}_{j}")
+    return d
+
+
+def _within(d: Any, domain: str) -> list[str]:
+    """Euclidean distances are metric, so what holds of all metrics holds of them."""
+    values = [d[i][j] for i, j in combinations(range(len(d)), 2)]
+    triples = permutations(range(len(d)), 3) if domain in ("metric", "euclidean") else ()
+    signs = [value >= 0 if domain == "nonnegative" else value > 0 for value in values]
+    return [c.term for c in (*signs, *(d[i][j] <= d[i][v] + d[v][j] for i, j, v in triples))]
+
+
+def _region(paths: Sequence[Path], outputs: Collection[Any], depth: int = 0) -> str:
+    """That d takes a path with one of these outputs. None stands for leaving all the paths."""
+    if not paths or len(paths[0].forks) == depth:
+        return _formula((paths[0].output if paths else None) in outputs)
+    ways = []
+    for case in dict.fromkeys(paths[0].forks[depth][1]):
+        onward = [p for p in paths if len(p.forks) > depth and p.forks[depth][0] == case]
+        if (rest := _region(onward, outputs, depth + 1)) != "false":
+            ways.append(f"(and {case} {rest})")
+    return f"(or false {' '.join(ways)})" if ways else "false"
+
+
+def _of(x: Any, formula: str) -> str:
+    """A formula about d, said of the matrix x."""
+    pairs = combinations(range(len(x)), 2)
+    entries = " ".join(f"(d{i}_{j} {getattr(x[i][j], 'term', '0.0')})" for i, j in pairs)
+    return f"(let ({entries}) {formula})" if entries else formula
+
+
+def _formula(condition: Real | bool) -> str:
+    return condition.term if isinstance(condition, Real) else str(condition).lower()
+
+
+def _refute(formulas: Iterable[str], n: int, solver: Solver, problem: str) -> None:
+    names = (f"{letter}{i}_{j}" for letter in "de" for i, j in combinations(range(n), 2))
+    script = "(define-fun least ((a Real) (b Real)) Real (ite (< b a) b a))"
+    script += "".join(f"(declare-const {name} Real)" for name in names)
+    answer = solver(script + "".join(f"(assert {f})" for f in formulas) + "(check-sat)")
+    if answer != "unsat":
+        raise Wrong(problem) if answer == "sat" else TooLarge(f"the solver answers {answer:.80}")

@@ -1,0 +1,135 @@
+"""Exact numbers that know their formula, so that a run of code on them yields its path."""
+
+import operator
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from fractions import Fraction
+from functools import lru_cache, partialmethod, reduce
+from math import inf, isnan, nan, prod
+from typing import Any, NoReturn
+
+from clusterproof.verify.recheck.kernel import TooLarge
+
+_ARITHMETIC = {"+": operator.add, "-": operator.sub, "*": operator.mul, "/": operator.truediv}
+_RELATIONS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
+_RELATIONS |= {"=": operator.eq, "distinct": operator.ne}
+
+
+@dataclass
+class Path:
+    """At each fork, the case that held, and all the cases, one of which always holds (SMT-LIB)."""
+
+    output: Any = None
+    forks: list[tuple[str, Sequence[str]]] = field(default_factory=list)
+    scale_free: bool = True  # each comparison is between terms of one degree
+    tied: bool = False
+    escaped: bool = False  # remembered, since the code may swallow the error
+
+    def fork(self, cases: Sequence[str], held: int, first: "Real", *rivals: "Real") -> None:
+        if (fork := (cases[held], cases)) not in self.forks:
+            self.forks.append(fork)
+        self.scale_free &= not isnan(_degree(first, *rivals))
+        self.tied |= any(r.value == first.value and r.term != first.term for r in rivals)
+
+
+@dataclass(eq=False, repr=False)
+class Real:
+    """On a path, the values decide a comparison, and it is noted. On none, it gives a formula."""
+
+    term: str
+    value: Fraction = Fraction(1)
+    degree: float = 1  # scaling the input by c scales this by c ** degree; NaN if it does not
+    path: Path | None = None
+
+    def _apply(self, symbol: str, other: Any, swap: bool = False) -> Any:
+        if symbol == "/" and not (self if swap else other):
+            self._escape()
+        if (lifted := self._lift(other)) is None:
+            if getattr(other, "ndim", 0) or other is None:
+                return NotImplemented  # an array does it entry by entry
+            if other not in (inf, -inf) or symbol in "*/":
+                self._escape()
+            return (_ARITHMETIC | _RELATIONS)[symbol](*((other, 0) if swap else (0, other)))
+        a, b = (lifted, self) if swap else (self, lifted)
+        term = f"({symbol} {a.term} {b.term})"
+        if symbol in _ARITHMETIC:
+            degree = {"*": a.degree + b.degree, "/": a.degree - b.degree}.get(symbol, _degree(a, b))
+            return Real(term, _ARITHMETIC[symbol](a.value, b.value), degree, self.path)
+        if self.path is None:
+            return Real(term)
+        answer = _RELATIONS[symbol](a.value, b.value)
+        self.path.fork((f"(not {term})", term), answer, a, b)
+        return answer
+
+    def _lift(self, other: Any) -> "Real | None":
+        number: Any = other.item() if getattr(other, "ndim", None) == 0 else other  # NumPy's scalars
+        if not isinstance(number, int | float | Fraction) or not -inf < number < inf:
+            return number if isinstance(number, Real) else None
+        value = Fraction(number)
+        size = f"(/ {abs(value.numerator)}.0 {value.denominator}.0)" if value else "0.0"
+        return Real(f"(- {size})" if value < 0 else size, value, 0, self.path)
+
+    def _escape(self, *_: Any) -> NoReturn:
+        if self.path is not None:
+            self.path.escaped = True
+        raise TooLarge("the kernel cannot follow what the code does with a distance")
+
+    __add__ = __radd__ = partialmethod(_apply, "+")
+    __mul__ = __rmul__ = partialmethod(_apply, "*")
+    __sub__, __rsub__ = partialmethod(_apply, "-"), partialmethod(_apply, "-", swap=True)
+    __truediv__, __rtruediv__ = partialmethod(_apply, "/"), partialmethod(_apply, "/", swap=True)
+    __lt__, __le__ = partialmethod(_apply, "<"), partialmethod(_apply, "<=")
+    __gt__, __ge__ = partialmethod(_apply, ">"), partialmethod(_apply, ">=")
+    __eq__, __ne__ = partialmethod(_apply, "="), partialmethod(_apply, "distinct")
+    __float__ = __index__ = __round__ = __hash__ = __repr__ = __format__ = __reduce__ = _escape
+
+    def __bool__(self) -> bool:
+        return self._escape() if self.path is None else bool(self != 0)
+
+    def __neg__(self) -> Any:
+        return 0 - self
+
+    def __abs__(self) -> Any:
+        return -self if self < 0 else self
+
+    def __pow__(self, exponent: Any) -> Any:
+        if isinstance(exponent, Real) or exponent % 1:
+            self._escape()
+        return prod([self if exponent >= 0 else 1 / self] * abs(int(exponent)))
+
+    def __pos__(self, *_: Any) -> "Real":
+        return self
+
+    __copy__ = __deepcopy__ = __pos__
+
+    def first_least(self, values: Sequence[Any]) -> int:
+        """What `argmin` asks of a symbol."""
+        reals, path = self._finite(values), self.path or self._escape()
+        i = min(reals, key=lambda j: reals[j].value)
+        cases = _first_least_cases(*(real.term for real in reals.values()))
+        path.fork(cases, list(reals).index(i), reals[i], *reals.values())
+        return i
+
+    def least_of(self, values: Sequence[Any]) -> "Real":
+        """What `least` asks of a symbol."""
+        reals = self._finite(values).values()
+        term = reduce("(least {} {})".format, (real.term for real in reals))
+        return Real(term, min(real.value for real in reals), _degree(*reals), self.path)
+
+    def _finite(self, values: Sequence[Any]) -> "dict[int, Real]":
+        lifted = {i: self._lift(v) for i, v in enumerate(values) if v != inf}
+        return {i: self._escape() if real is None else real for i, real in lifted.items()}
+
+
+@lru_cache(256)
+def _first_least_cases(*terms: str) -> list[str]:
+    def first(i: int) -> str:
+        return " ".join(f"({'<' if j < i else '<='} {terms[i]} {b})" for j, b in enumerate(terms))
+
+    return [f"(and true {first(i)})" for i in range(len(terms))]
+
+
+def _degree(*reals: Real) -> float:
+    """The degree that they share. Zero has every degree."""
+    first, *rest = [real.degree for real in reals if real.term != "0.0"] or [0]
+    return first if all(degree == first for degree in (first, *rest)) else nan
