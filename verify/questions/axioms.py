@@ -130,5 +130,7 @@ def decide(cell: AxiomsCell, thing: Any) -> Result:
     live = {
         cell.as_given.name: FUNCTIONS.resolve(cell.function),
         reference(thing, cell.kind): axiom,
+        **{f"{name}=": value for name, value in cell.parameters.items()},
     }
+    # The tally has attached the paths, if the verdict rests on any.
     return certified(result, live, lambda: None)

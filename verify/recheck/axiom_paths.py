@@ -1,5 +1,6 @@
 """Loading a function's paths for the kernel, which derives each from its input and decides."""
 
+import re
 import warnings
 from collections.abc import Hashable, Iterator
 from fractions import Fraction
@@ -90,7 +91,8 @@ def _match_question(result: Result, certificate: AxiomPaths, subject: Subject, a
     asked, function = result.question, certificate.function
     if not isinstance(asked, AxiomQuestion) or asked.axiom != axiom:
         raise Wrong(f"the paths are for {axiom}, which the question does not name")
-    if asked.function != function.name and not function.name.startswith("<"):
+    # A live object is stored by the name of its class, in <>.
+    if function.name not in (asked.function, f"<{re.split('[:.]', asked.function)[-1]}>"):
         raise Wrong(f"the paths are for {function.name}, which the question does not name")
     # A seed that was left open has been set.
     seeds = {name: v for name, v in function.parameters.items() if name == "random_state"}
@@ -113,8 +115,9 @@ def _match_scope(result: Result, certificate: AxiomPaths, subject: Subject, copi
     counts = {n: plain[n] for n in named}
     covered = all_inputs(subject, counts, "distinct points" if copies else "points")
     covered = narrowed(covered, any(rows > 1 for rows, _ in certificate.left_out))
+    worded = result.covering(covered).scope
     # Only a claim may put the scope in other words, and those are listed as trusted.
-    if result.scope.startswith(str(result.question)) and result != result.covering(covered):
+    if result.scope.startswith(str(result.question)) and result.scope != worded:
         raise Wrong(f"the scope is not what the paths cover, which is {covered}")
 
 

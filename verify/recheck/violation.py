@@ -117,7 +117,7 @@ def stored_subject(result: Result, record: FunctionRecord, code: Code) -> Subjec
         record.parameters.get(name, value) != value for name, value in result.parameters.items()
     ):
         raise Wrong("the witness is for other parameters than the result")
-    parameters = restored(record.parameters)
+    parameters = {name: _parameter(name, value, code) for name, value in record.parameters.items()}
     return Subject(function, parameters, record.takes, record.domain, record.name, record.dtype)
 
 
@@ -135,6 +135,14 @@ def stored_input(rows: Rows) -> Rows:
         return [list(map(float, row)) for row in rows]
     except OverflowError:
         raise Wrong("a stored input is no table of floats") from None
+
+
+def _parameter(name: str, value: Any, code: Code) -> Any:
+    if f"{name}=" in code.live:
+        return code.live[f"{name}="]
+    if isinstance(value, str) and value.startswith("<") and value.endswith(">"):
+        raise NotRun(f"its parameter {name} was a live object, which no file can hold")
+    return restored(value)
 
 
 def _allowed(name: str, catalog: Catalog, code: Code) -> Any:

@@ -42,14 +42,14 @@ class Real:
     path: Path | None = None
 
     def _apply(self, symbol: str, other: Any, swap: bool = False) -> Any:
-        if symbol == "/" and not (self if swap else other):
-            self._escape()
         if (lifted := self._lift(other)) is None:
             if getattr(other, "ndim", 0) or other is None:
                 return NotImplemented  # an array does it entry by entry
             if other not in (inf, -inf) or symbol in "*/":
                 self._escape()
             return (_ARITHMETIC | _RELATIONS)[symbol](*((other, 0) if swap else (0, other)))
+        if symbol == "/" and not (self if swap else other):
+            self._escape()
         a, b = (lifted, self) if swap else (self, lifted)
         term = f"({symbol} {a.term} {b.term})"
         if symbol in _ARITHMETIC:
@@ -62,7 +62,7 @@ class Real:
         return answer
 
     def _lift(self, other: Any) -> "Real | None":
-        number: Any = other.item() if getattr(other, "ndim", None) == 0 else other  # NumPy's scalars
+        number: Any = other.item() if getattr(other, "ndim", None) == 0 else other  # from NumPy
         if not isinstance(number, int | float | Fraction) or not -inf < number < inf:
             return number if isinstance(number, Real) else None
         value = Fraction(number)
