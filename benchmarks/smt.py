@@ -7,8 +7,8 @@ import sys
 from time import process_time
 
 from clusterproof.verify import worst_case
-from clusterproof.verify.proofs.proving import prove
 from clusterproof.verify.proofs.theorems import THEOREMS
+from clusterproof.verify.questions.proof import prove
 
 SECONDS = 60
 
@@ -44,7 +44,7 @@ def reach() -> bool:
 
 
 def proofs() -> bool:
-    print("\n| Proof | Obligations | Guards | CPU seconds |\n|---|---|---|---|")
+    print("\n| Proof | Steps | Guards | CPU seconds |\n|---|---|---|---|")
     proved = True
     for theorem in THEOREMS.values():
         started = process_time()

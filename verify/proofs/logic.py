@@ -1,19 +1,19 @@
 """Formulas that are written once and read three ways.
 
-On symbols a formula is SMT-LIB 2 text, the same for z3 and for cvc5. On plain numbers it is
-simply computed, which is how a model is run beside the code. With its sizes fixed, its
-quantifiers unfold, so that a solver can reliably find a counterexample.
+On symbols a formula is a term, which the kernel turns into SMT-LIB. On plain numbers it is simply
+computed, which is how a model is run beside the code. With its sizes fixed, its quantifiers unfold,
+so that a solver can reliably find a counterexample.
 """
 
 import inspect
+import re
 from collections.abc import Callable, Iterable, Sequence
 from contextvars import ContextVar
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cached_property
 from itertools import product
 from typing import Any, Literal
-
-from clusterproof.reports.mathematics import unmarked
 
 Sort = Literal["Bool", "Int", "Real"]
 
@@ -27,43 +27,47 @@ _depth = ContextVar("quantifiers", default=0)
 
 @dataclass(frozen=True)
 class Symbol:
-    """A constant or a function of integers: uninterpreted, or defined from those it `needs`."""
+    """A constant, or a function of integers."""
 
     name: str
     arity: int
     sort: Sort
-    definition: str = ""
-    needs: frozenset["Symbol"] = frozenset()
 
     def __call__(self, *arguments: Value) -> "Term":
         if len(arguments) != self.arity:
             raise TypeError(f"{self.name} takes {self.arity} arguments")
-        term = _applied(self.name, self.sort, arguments)
-        symbols = term.symbols | self.needs | {self}
-        return Term(term.text if arguments else self.name, self.sort, symbols)
+        return Term(self, self.sort, tuple(lifted(each, "Int") for each in arguments))
+
+    def __str__(self) -> str:
+        return f"${self.name}"
 
 
 def _operator(sign: str, sort: Sort | None = None, flip: bool = False) -> Function:
     def apply(a: "Term", b: Value) -> "Term":
-        b = _lifted(b, a.sort)
-        return _applied(sign, sort or a.sort, (b, a) if flip else (a, b))
+        b = lifted(b, a.sort)
+        return Term(sign, sort or a.sort, (b, a) if flip else (a, b))
 
     return apply
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Term:
-    """SMT-LIB 2 text, and the symbols that it needs."""
+    """A symbol, operator, variable or literal, applied to its parts.
 
-    text: str
+    A quantifier has `variables`, and its parts are their sizes and then its body.
+    """
+
+    head: Symbol | str
     sort: Sort
-    symbols: frozenset[Symbol] = frozenset()
+    parts: tuple["Term", ...] = ()
+    variables: tuple[str, ...] = ()
 
     __add__, __radd__ = _operator("+"), _operator("+", flip=True)
     __sub__, __rsub__ = _operator("-"), _operator("-", flip=True)
     __mul__, __rmul__ = _operator("*"), _operator("*", flip=True)
     __truediv__, __rtruediv__ = _operator("/"), _operator("/", flip=True)
-    __floordiv__ = _operator("div")  # as in Python, when the divisor is positive
+    # These two are as in Python when the divisor is positive.
+    __floordiv__, __mod__ = _operator("div"), _operator("mod")
     __lt__, __le__ = _operator("<", "Bool"), _operator("<=", "Bool")
     __gt__, __ge__ = _operator(">", "Bool"), _operator(">=", "Bool")
     __eq__ = _operator("=", "Bool")
@@ -71,6 +75,25 @@ class Term:
 
     def __bool__(self) -> bool:
         raise TypeError("a formula has no truth value in Python; use both, either or choose")
+
+    def __repr__(self) -> str:
+        return self.text
+
+    @cached_property
+    def text(self) -> str:
+        if self.variables:
+            *sizes, body = self.parts
+            ranges = zip(self.variables, sizes, strict=True)
+            within = both(*(below(Term(name, "Int"), size) for name, size in ranges))
+            guarded = Term("=>" if self.head == "forall" else "and", "Bool", (within, body))
+            return f"({self.head} ({' '.join(self.variables)}) {guarded.text})"
+        text = " ".join([str(self.head), *(part.text for part in self.parts)])
+        return f"({text})" if self.parts else text
+
+    @cached_property
+    def symbols(self) -> frozenset[Symbol]:
+        own = frozenset([self.head] if isinstance(self.head, Symbol) else [])
+        return own.union(*(part.symbols for part in self.parts))
 
 
 def both(*parts: Value) -> Value:
@@ -82,20 +105,25 @@ def either(*parts: Value) -> Value:
 
 
 def negation(part: Value) -> Value:
-    return _applied("not", "Bool", [part]) if isinstance(part, Term) else not part
+    return Term("not", "Bool", (part,)) if isinstance(part, Term) else not part
 
 
 def implies(premise: Value, conclusion: Value) -> Value:
     if isinstance(premise, Term) and isinstance(conclusion, Term):
-        return _applied("=>", "Bool", [premise, conclusion])
+        return Term("=>", "Bool", (premise, conclusion))
     return either(negation(premise), conclusion)
 
 
 def choose(condition: Value, then: Value, otherwise: Value) -> Value:
     if not isinstance(condition, Term):
         return then if condition else otherwise
-    sort = _lifted(otherwise if isinstance(otherwise, Term) else then).sort
-    return _applied("ite", sort, [condition, _lifted(then, sort), _lifted(otherwise, sort)])
+    sorts = [lifted(value).sort for value in (then, otherwise)]
+    sort = "Real" if "Real" in sorts else sorts[0]
+    return Term("ite", sort, (condition, lifted(then, sort), lifted(otherwise, sort)))
+
+
+def real(integer: Value) -> Value:
+    return Term("to_real", "Real", (integer,)) if isinstance(integer, Term) else Fraction(integer)
 
 
 def below(index: Value, size: Value) -> Value:
@@ -105,37 +133,46 @@ def below(index: Value, size: Value) -> Value:
 
 def every(*sizes_and_body: Any) -> Value:
     """`every(m, k, lambda x, c: ...)` says it of all 0 ≤ x < m and 0 ≤ c < k."""
-    return _quantified(True, sizes_and_body[:-1], sizes_and_body[-1])
+    return quantified("forall", sizes_and_body[:-1], sizes_and_body[-1])
 
 
 def some(*sizes_and_body: Any) -> Value:
-    return _quantified(False, sizes_and_body[:-1], sizes_and_body[-1])
+    return quantified("exists", sizes_and_body[:-1], sizes_and_body[-1])
 
 
-def defined(name: str, body: Function) -> Symbol:
-    """A new symbol that equals a function. Solvers match on names far better than on terms."""
-    binders, arguments, value = _opened(body, body)
-    term = _lifted(value)
-    head = Symbol(name, len(arguments), term.sort)(*arguments).text
-    axiom = f"(forall {binders} (! (= {head} {term.text}) :pattern ({head})))"
-    return Symbol(name, len(arguments), term.sort, axiom, term.symbols)
+def quantified(head: str, sizes: Sequence[Value], body: Function) -> Value:
+    if not any(isinstance(size, Term) for size in sizes):
+        cases = (body(*indices) for indices in product(*map(range, sizes)))
+        return _connected("and" if head == "forall" else "or", head == "forall", cases)
+    variables, formula = opened(body, len(sizes))
+    parts = *(lifted(size, "Int") for size in sizes), lifted(formula, "Bool")
+    return Term(head, "Bool", parts, variables)
 
 
-def script(assertions: Iterable[tuple[str, Value]]) -> str:
-    """SMT-LIB 2 that asks whether some formulas, each under a comment, can hold together."""
-    terms = [(comment, _lifted(formula)) for comment, formula in assertions]
-    symbols = sorted({s for _, term in terms for s in term.symbols}, key=lambda s: s.name)
-    # Two definitions of one name, or a circular one, could prove anything.
-    if len({symbol.name for symbol in symbols}) < len(symbols):
-        raise ValueError("two different symbols share a name")
-    lines = ["(set-logic ALL)"]
-    lines += [f"(declare-fun {s.name} ({' '.join(['Int'] * s.arity)}) {s.sort})" for s in symbols]
-    lines += [f"(assert {symbol.definition})" for symbol in symbols if symbol.definition]
-    lines += [f"; {unmarked(comment)}\n(assert {term.text})" for comment, term in terms]
-    return "\n".join([*lines, "(check-sat)", ""])
+def arity_of(function: Function) -> int:
+    """The number of arguments that it needs."""
+    if isinstance(function, Symbol):
+        return function.arity
+    parameters = inspect.signature(function).parameters.values()
+    return sum(p.default is p.empty and p.kind is not p.VAR_POSITIONAL for p in parameters)
 
 
-def _lifted(value: Value, sort: Sort | None = None) -> Term:
+def opened(body: Function, arity: int) -> tuple[tuple[str, ...], Value]:
+    """Call `body` on new variables. Their names hold their depth, so none is captured."""
+    depth = _depth.get() + 1
+    letters = list(inspect.signature(body).parameters)
+    if len(letters) != arity or not all(re.fullmatch("[a-z]{1,2}", each) for each in letters):
+        letters = [f"x{i}" for i in range(arity)]
+    names = tuple(f"?{letter}.{depth}" for letter in letters)
+    token = _depth.set(depth)
+    try:
+        return names, body(*(Term(name, "Int") for name in names))
+    finally:
+        _depth.reset(token)
+
+
+def lifted(value: Value, sort: Sort | None = None) -> Term:
+    """A plain value as a term."""
     term = value if isinstance(value, Term) else _literal(value, real=sort == "Real")
     if sort not in (None, term.sort):
         raise TypeError(f"{term.text} is not of sort {sort}")
@@ -147,16 +184,11 @@ def _literal(value: bool | int | Fraction, real: bool) -> Term:
         return Term(str(value).lower(), "Bool")
     if not isinstance(value, int | Fraction):
         raise TypeError(f"{value!r} is not exact")
-    sort: Sort = "Real" if real or isinstance(value, Fraction) else "Int"
-    size = f"{abs(value.numerator)}{'.0' if sort == 'Real' else ''}"
-    size = size if value.denominator == 1 else f"(/ {size} {value.denominator}.0)"
-    return Term(size if value >= 0 else f"(- {size})", sort)
-
-
-def _applied(head: str, sort: Sort, arguments: Sequence[Value]) -> Term:
-    terms = list(map(_lifted, arguments))
-    text = " ".join([head, *(term.text for term in terms)])
-    return Term(f"({text})", sort, frozenset().union(*(term.symbols for term in terms)))
+    real = real or isinstance(value, Fraction)
+    size = Term(f"{abs(value.numerator)}{'.0' if real else ''}", "Real" if real else "Int")
+    size = size if value.denominator == 1 else size / value.denominator
+    signed: Term = size if value >= 0 else 0 - size
+    return signed
 
 
 def _connected(head: str, unit: bool, parts: Iterable[Value]) -> Value:
@@ -166,30 +198,5 @@ def _connected(head: str, unit: bool, parts: Iterable[Value]) -> Value:
             continue
         if isinstance(part, bool):
             return part
-        terms.append(_lifted(part, "Bool"))
-    return _applied(head, "Bool", terms) if len(terms) > 1 else terms[0] if terms else unit
-
-
-def _quantified(universal: bool, sizes: Sequence[Value], body: Function) -> Value:
-    if not any(isinstance(size, Term) for size in sizes):
-        cases = (body(*indices) for indices in product(*map(range, sizes)))
-        return _connected("and" if universal else "or", universal, cases)
-
-    def guarded(*indices: Term) -> Value:
-        within = both(*(below(index, size) for index, size in zip(indices, sizes, strict=True)))
-        return (implies if universal else both)(within, body(*indices))
-
-    binders, _, formula = _opened(body, guarded)
-    return _applied(f"{'forall' if universal else 'exists'} {binders}", "Bool", [formula])
-
-
-def _opened(signature: Function, body: Function) -> tuple[str, list[Term], Value]:
-    """Call `body` on bound variables. Their names hold their depth, so none is captured."""
-    depth = _depth.get() + 1
-    names = [f"{name}.{depth}" for name in inspect.signature(signature).parameters]
-    variables = [Term(name, "Int") for name in names]
-    token = _depth.set(depth)
-    try:
-        return f"({' '.join(f'({name} Int)' for name in names)})", variables, body(*variables)
-    finally:
-        _depth.reset(token)
+        terms.append(lifted(part, "Bool"))
+    return Term(head, "Bool", tuple(terms)) if len(terms) > 1 else terms[0] if terms else unit

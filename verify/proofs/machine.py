@@ -2,16 +2,17 @@
 
 An invariant holds at the start and survives each request. Under it a ranking starts within the
 bound, falls with each request, and is never negative. So no run is longer than the bound.
+That is the goal, and `runs.py` writes the steps to it.
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from inspect import isfunction
 from typing import Any, Generic, TypeVar
 
 from clusterproof.algorithms import Instance, Partition
 from clusterproof.algorithms.partitions import labels_of
-from clusterproof.verify.proofs.harness import Named, Obligation, Symbols, Use
+from clusterproof.verify.proofs.argument import Argument, Fact, Reason
 from clusterproof.verify.proofs.logic import (
     Function,
     Value,
@@ -23,6 +24,7 @@ from clusterproof.verify.proofs.logic import (
     implies,
     some,
 )
+from clusterproof.verify.proofs.symbols import Named, Symbols
 
 State = TypeVar("State")
 
@@ -30,8 +32,8 @@ State = TypeVar("State")
 class Machine(ABC, Generic[State]):
     """A model of a learner on m points, whose target gives each point one of k labels.
 
-    A state has a `size`, the number of positions in its proposal. It may also have ghosts,
-    which only the proof reads.
+    A state is a named tuple. It has a `size`, the number of positions in its proposal. It may
+    also have ghosts, which only the proof reads.
     """
 
     shape: Callable[..., State]
@@ -46,7 +48,8 @@ class Machine(ABC, Generic[State]):
     def case(cls, instance: Instance, target: Partition) -> dict[str, Any]:
         """The values of the unknowns on a real instance."""
         label, member = labels_of(target), [cluster[0] for cluster in target]
-        return {"m": instance.m, "k": len(target), "label": table(label), "member": table(member)}
+        sizes = {"m": instance.m, "k": len(target), "point": 0}
+        return sizes | {"label": table(label), "member": table(member)}
 
     def premises(self) -> Named:
         label, member = self.label, self.member
@@ -60,7 +63,7 @@ class Machine(ABC, Generic[State]):
 
     @abstractmethod
     def arbitrary(self) -> State:
-        """A state of which nothing is known."""
+        """A state of which nothing is known. Each field is an unknown of its own."""
 
     @abstractmethod
     def holds(self, state: State, p: Value, x: Value) -> Value:
@@ -94,8 +97,12 @@ class Machine(ABC, Generic[State]):
         held = some(size(state), lambda p: self.holds(state, p, self.point))
         return {"the proposal covers the points": implies(below(self.point, self.m), held)}
 
-    def lemmas(self, state: State) -> Sequence[Use]:
-        """What the promises and the floor under the ranking need."""
+    def on_any_state(self, proof: Argument, state: State) -> Sequence[Fact]:
+        """Steps from the invariant toward the promises and the floor under the ranking."""
+        return ()
+
+    def recursions(self) -> Sequence[Reason]:
+        """The recursive definitions that the stepping stones need."""
         return ()
 
     def state(self, step: str, **fields: Any) -> State:
@@ -126,51 +133,6 @@ class Machine(ABC, Generic[State]):
             some(self.m, lambda x: self.holds(state, q, x)),
             self.pure(lambda x: either(self.holds(state, p, x), self.holds(state, q, x))),
         )
-
-    def steps(self, state: State) -> Mapping[str, tuple[Value, State, Named]]:
-        """The step relation: for an arbitrary request, when it is legal and where it leads."""
-        p, q = self.new.constant("p"), self.new.constant("q")
-        return {
-            "split": (self.may_split(state, p), self.split(state, p), self.on_split(state, p)),
-            "merge": (
-                self.may_merge(state, p, q),
-                self.merge(state, p, q),
-                self.on_merge(state, p, q),
-            ),
-        }
-
-    def argument(self) -> Iterator[Obligation]:
-        premises, first, state = self.premises(), self.start(), self.arbitrary()
-        known = self.invariant(state)
-
-        def reaching(when: str, after: State, given: Named, stones: Named) -> Iterator[Obligation]:
-            for name, goal in stones.items():
-                yield Obligation(f"{when}, {name}", goal, given, premises)
-                given = {**given, name: goal}
-            for name, goal in self.invariant(after).items():
-                yield Obligation(f"{when}, {name}", goal, given, premises)
-
-        yield from reaching("at the start", first, {}, self.at_start())
-        within = self.rank(first) <= self.bound()
-        yield Obligation("the ranking starts within the bound", within, {}, premises)
-        for request, (legal, after, stones) in self.steps(state).items():
-            before = {**known, f"the {request} is legal": legal}
-            yield from reaching(f"on a {request}", after, before, stones)
-            falls = self.rank(after) < self.rank(state)
-            yield Obligation(
-                f"a {request} lowers the ranking", falls, {**before, **stones}, premises
-            )
-        consequences = {"the ranking is never negative": self.rank(state) >= 0}
-        for name, goal in {**consequences, **self.promises(state)}.items():
-            yield Obligation(name, goal, known, premises, self.lemmas(state))
-
-    def overreach(self) -> Iterator[Obligation]:
-        premises, state = self.premises(), self.arbitrary()
-        known = self.invariant(state)
-        tighter = self.rank(self.start()) <= self.bound() - 1
-        yield Obligation("the ranking starts within the bound less one", tighter, {}, premises)
-        for request, (legal, _, _) in self.steps(state).items():
-            yield Obligation(f"no {request} is ever legal", implies(legal, False), known, premises)
 
 
 def size(state: Any) -> Value:

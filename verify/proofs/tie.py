@@ -6,8 +6,9 @@ from typing import Any
 from clusterproof.algorithms import Instance, Learner, Merge, Partition, Request
 from clusterproof.algorithms.model import legal_requests
 from clusterproof.verify.core.budget import tick
-from clusterproof.verify.proofs.harness import Untied, Values
 from clusterproof.verify.proofs.machine import Machine, size
+from clusterproof.verify.proofs.symbols import Symbols
+from clusterproof.verify.proofs.theorem import Untied
 
 MODEL_TRUSTED = (
     "That the model is the learner at every size. The two are compared on every transition of "
@@ -22,7 +23,7 @@ def follow(
     transitions = 0
     for instance in instances:
         for target in instance.targets:
-            machine = model(Values(model.case(instance, target)))
+            machine = model(Symbols(model.case(instance, target)))
             try:
                 transitions += _every_run(machine, learner, instance, target)
             except Untied as error:

@@ -1,18 +1,30 @@
-"""Confirming a saved proof: it must be the product's own, and a second solver must agree."""
+"""Confirming a saved proof: the kernel makes a query of each step, and cvc5 decides it."""
 
-from collections.abc import Iterator
-from importlib import import_module
+import json
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from hashlib import sha256
 from typing import Any
 
 from clusterproof.reports.mathematics import unmarked
 from clusterproof.reports.records import Result
-from clusterproof.reports.records.proof import Proof, Script
+from clusterproof.reports.records.proof import Binding, Derivation, Proof, Script, Step
 from clusterproof.verify.proofs.theorems import THEOREMS
+from clusterproof.verify.recheck import second_solver
 from clusterproof.verify.recheck.findings import Code, Finding
-from clusterproof.verify.recheck.kernel import Wrong
+from clusterproof.verify.recheck.kernel import Wrong, require
+from clusterproof.verify.recheck.kernel.proofs import Term, queries
 
-MILLISECONDS = 60_000
-"""The most time for one obligation."""
+WITHOUT_A_GOAL = {
+    "disjunctions/theorem-2": "2a9ef7df936c0d00e2f110e03df3b281",
+    "disjunctions/theorem-3": "88df079ed1d8411044acb7f49e4f3b13",
+    "disjunctions/theorem-4": "ff104766a36311fb8d213645a1de7217",
+    "generic/alpha-inequality": "8e5fd6751ee5504d3a37fe1c063cefe0",
+    "intervals/theorem-1": "e50113254e37dc0c6d2ddc6417f3d0c6",
+    "kleinberg/impossibility": "9936a344ff7b9a1bdb0b1abef1574446",
+    "kleinberg/theorem-3-1": "8de6546ebc9fe81694755f11a4e857d7",
+}
+"""Digests of the proofs that formats 1 and 2 hold."""
 
 
 def recheck(result: Result, proof: Proof, code: Code) -> Iterator[Finding]:
@@ -20,47 +32,106 @@ def recheck(result: Result, proof: Proof, code: Code) -> Iterator[Finding]:
         raise Wrong(f"the product has no proof called {proof.name}")
     if (result.id, result.verdict) != (proof.name, "proved"):
         raise Wrong(f"a proof of {proof.name} does not make {result.id} {result.verdict}")
-    # Only what is generated here reaches the solver, never text from the file.
-    scripts = theorem.scripts()
-    stored = _content(proof.statement, proof.premises, proof.obligations)
-    if stored != _content(theorem.statement, theorem.premises(), scripts):
-        raise Wrong(f"the stored statement and obligations are not those of {proof.name}")
-    these = f"the {len(scripts)} stored obligations"
-    yield Finding("confirmed", f"{these} are the product's own for: {theorem.statement}")
-    try:
-        cvc5 = import_module("cvc5")
-    except ImportError:
-        advice = "install it with pip install cvc5"
-        yield Finding("not run", f"deciding {these}, which needs cvc5; {advice}")
-        return
+    argument = theorem.written()
+    own, premises = argument.derivation(), [premise.name for premise in argument.premises]
+    if proof.derivation is None:
+        if _digest(proof) != WITHOUT_A_GOAL.get(proof.name):
+            raise Wrong(f"the stored statement and obligations are not those of {proof.name}")
+        yield Finding("confirmed", "the stored obligations are those that an earlier release wrote")
+        yield Finding(
+            "not certified",
+            "that they prove the statement, since they have no formal goal; save the proof again",
+        )
+        scripts, whose = obligations(own, premises), "this release's proof"
+    else:
+        stated = _statement(proof.statement, proof.derivation, proof.premises)
+        if stated != _statement(theorem.statement, own, premises):
+            raise Wrong(f"the stored statement, premises and goal are not those of {proof.name}")
+        scripts, whose = obligations(proof.derivation, proof.premises), "the stored proof"
+        require(scripts == proof.obligations, "the stored obligations are not those of the steps")
+        yield Finding("confirmed", "the steps lead from the premises and definitions to the goal")
     undecided = 0
     for script in scripts:
-        answer = _answer(cvc5, script.smtlib)
+        # With enum_inst, when no pattern matches, cvc5 tries the terms at hand.
+        answer = second_solver.answer(script.smtlib, enum_inst="true")
         if answer == "sat":
-            raise Wrong(f"cvc5 finds that this obligation does not hold: {script.name}")
+            raise Wrong(f"cvc5 finds that this step does not follow: {script.name}")
         if answer != "unsat":
             undecided += 1
-            yield Finding("not run", f"cvc5 answers {answer} on the obligation: {script.name}")
+            yield Finding("not run", f"cvc5 answers {answer} on the step: {script.name}")
     if not undecided:
-        yield Finding("confirmed", f"cvc5 {cvc5.__version__} discharges each of them")
-    yield Finding("not certified", "the tie to the code and the guards, which `check` runs")
+        each = f"each of the {len(scripts)} steps of {whose} of: {theorem.statement}"
+        yield Finding("confirmed", f"cvc5 {second_solver.version()} discharges {each}")
+    yield Finding("trusted", f"that the goal is the statement, given that: {'; '.join(premises)}")
+    yield Finding("trusted", "the tie to the code and the guards, which `check` runs")
     if result.claim is not None:
-        yield Finding("not certified", f"that the claim says no more: {result.claim.statement}")
+        yield Finding("trusted", f"that the claim says no more: {result.claim.statement}")
 
 
-def _content(statement: str, premises: list[str], scripts: list[Script]) -> tuple[object, ...]:
-    """The words as they read, however their mathematics is marked, and the scripts as they are."""
-    obligations = [(unmarked(script.name), script.smtlib) for script in scripts]
-    return unmarked(statement), list(map(unmarked, premises)), obligations
+def obligations(derivation: Derivation, premises: Sequence[str]) -> list[Script]:
+    """The kernel's query for each step. It raises `Wrong` unless the steps lead to the goal."""
+    try:
+        scripts = queries(
+            {
+                "goal": parsed(derivation.goal),
+                "premises": premises,
+                "symbols": derivation.symbols,
+                "definitions": [list(map(_binding, group)) for group in derivation.definitions],
+                "assumptions": {n: parsed(text) for n, text in derivation.assumptions.items()},
+                "steps": list(map(_step, derivation.steps)),
+            }
+        )
+    except (RecursionError, TypeError, ValueError) as error:
+        raise Wrong(f"a formula of the proof is malformed ({error})") from None
+    return [Script(name=name, smtlib=smtlib) for name, smtlib in scripts.items()]
 
 
-def _answer(cvc5: Any, script: str) -> str:
-    solver = cvc5.Solver(cvc5.TermManager())
-    solver.setOption("tlimit-per", str(MILLISECONDS))
-    solver.setOption("enum-inst", "true")  # when no pattern matches, try the terms at hand
-    parser = cvc5.InputParser(solver)
-    parser.setStringInput(cvc5.InputLanguage.SMT_LIB_2_6, script, "obligation")
-    output = ""
-    while not (command := parser.nextCommand()).isNull():
-        output += command.invoke(solver, parser.getSymbolManager())
-    return " ".join(output.split())
+def parsed(text: str) -> Term:
+    """An S-expression as nested tuples of words."""
+    stack: list[list[Term]] = [[]]
+    for word in re.findall(r"[()]|[^\s()]+", text):
+        if word == "(":
+            stack.append([])
+        elif word == ")" and len(stack) > 1:
+            closed = tuple(stack.pop())
+            stack[-1].append(closed)
+        else:
+            stack[-1].append(word)
+    require(len(stack) == len(stack[0]) == 1, f"this is not one formula: {text[:60]}")
+    return stack[0][0]
+
+
+def _binding(binding: Binding) -> tuple[str, tuple[str, ...], Term]:
+    return binding.symbol, tuple(binding.variables), parsed(binding.body)
+
+
+def _step(step: Step) -> tuple[Any, ...]:
+    cites = [
+        (each.name, tuple(each.variables), {v.symbol: _binding(v)[1:] for v in each.values})
+        for each in step.cites
+    ]
+    measure = step.induction and parsed(step.induction)
+    return step.name, step.supposes, parsed(step.formula), cites, measure
+
+
+def _statement(words: str, derivation: Derivation, premises: Sequence[str]) -> tuple[object, ...]:
+    """All that gives a theorem its meaning, so that it may be proved by other steps."""
+    formulas = [derivation.goal, *(derivation.assumptions.get(name, "") for name in premises)]
+    defined = {each.symbol: each for group in derivation.definitions for each in group}
+    symbols = _symbols(formulas)
+    for symbol in symbols:
+        if symbol in defined:
+            symbols += [each for each in _symbols([defined[symbol].body]) if each not in symbols]
+    meanings = [(derivation.symbols.get(symbol), defined.get(symbol)) for symbol in symbols]
+    return unmarked(words), list(map(unmarked, premises)), formulas, meanings
+
+
+def _symbols(formulas: Iterable[str]) -> list[str]:
+    return sorted(set(re.findall(r"\$[^\s()]+", " ".join(formulas))))
+
+
+def _digest(proof: Proof) -> str:
+    """Of the words as they read, however their mathematics is marked, and of the scripts."""
+    scripts = [(unmarked(script.name), script.smtlib) for script in proof.obligations]
+    content = unmarked(proof.statement), list(map(unmarked, proof.premises)), scripts
+    return sha256(json.dumps(content).encode()).hexdigest()[:32]

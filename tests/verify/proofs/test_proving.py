@@ -1,8 +1,10 @@
 """Each proof goes through, and no longer does when it, or the code, is spoilt."""
 
 from dataclasses import replace
+from functools import cache
 
 import pytest
+from msgspec import structs
 
 from clusterproof.algorithms import split_rule
 from clusterproof.algorithms.classes.intervals import intervals
@@ -11,28 +13,37 @@ from clusterproof.algorithms.learners.intervals import cluster_intervals
 from clusterproof.lowerbounds import nesting
 from clusterproof.verify import check_claims, worst_case
 from clusterproof.verify.core import solver
-from clusterproof.verify.proofs import proving
-from clusterproof.verify.proofs.harness import Lemma, Obligation, Symbols, Untied
-from clusterproof.verify.proofs.proving import prove
+from clusterproof.verify.proofs import lemmas
+from clusterproof.verify.proofs.argument import Argument, Lemma, lemma
+from clusterproof.verify.proofs.guards import SmallCase
+from clusterproof.verify.proofs.logic import negation
+from clusterproof.verify.proofs.runs import prove_bound, state_bound
+from clusterproof.verify.proofs.theorem import Untied
 from clusterproof.verify.proofs.theorems import THEOREMS, alpha
-from clusterproof.verify.proofs.theorems.bucket import THEOREM_4, WithBucket
-from clusterproof.verify.proofs.theorems.disjoint import THEOREM_3, DisjointMachine
+from clusterproof.verify.proofs.theorems.bucket import THEOREM_4
+from clusterproof.verify.proofs.theorems.disjoint import THEOREM_3
 from clusterproof.verify.proofs.theorems.disjunctions import THEOREM_2, OverlappingMachine
 from clusterproof.verify.proofs.theorems.intervals import THEOREM_1, ClusterIntervals
 from clusterproof.verify.proofs.theorems.kleinberg import THEOREM_3_1
 from clusterproof.verify.proofs.tie import follow
+from clusterproof.verify.questions.proof import prove, satisfiable
+from clusterproof.verify.recheck import proof as loader
+from clusterproof.verify.recheck import second_solver
+from clusterproof.verify.recheck.kernel import Wrong
+from clusterproof.verify.recheck.kernel import proofs as kernel
+from tests.verify.proofs.support import follows, scripts_of
 
-MACHINES = {
-    ClusterIntervals: THEOREM_1,
-    OverlappingMachine: THEOREM_2,
-    DisjointMachine: THEOREM_3,
-    WithBucket: THEOREM_4,
+LEMMAS = {
+    f"{name} {sort}": each
+    for name, found in vars(lemmas).items()
+    if not name.startswith("_")
+    for sort, each in (found.items() if isinstance(found, dict) else [("", found)])
+    if isinstance(each, Lemma)
 }
 
 
-def fails_when_small(argument, theorem):
-    obligations = (each for given in theorem.small for each in argument(Symbols(given)))
-    return any(proving._satisfiable(each.smtlib()) for each in obligations)
+def with_machine(machine):
+    return replace(THEOREM_2, argument=lambda proof: prove_bound(proof, machine(proof)), tie=str)
 
 
 def unproved(theorem):
@@ -46,36 +57,114 @@ def test_each_theorem_is_proved_and_guarded(id):
     result = prove(THEOREMS[id])
     assert (result.verdict, result.proof.name) == ("proved", id), result.reason
     assert result.trusted
-    assert len(result.proof.guards) > len(result.proof.premises) > 0
+    assert len(result.proof.guards) > len(result.proof.premises) + 1
 
 
-@pytest.mark.parametrize("machine", MACHINES)
-def test_no_obligation_fails_when_small_until_the_bound_is_tightened(machine):
-    class Tighter(machine):
+@pytest.mark.parametrize("name", LEMMAS)
+def test_both_solvers_prove_each_lemma(name):
+    pytest.importorskip("cvc5")
+    proof = Argument()
+    LEMMAS[name].argument(proof)
+    assert follows(proof)
+    answers = {second_solver.answer(each.smtlib, enum_inst="true") for each in scripts_of(proof)}
+    assert answers == {"unsat"}
+
+
+@pytest.mark.parametrize("id", THEOREMS)
+def test_every_step_is_needed(id, monkeypatch):
+    """If this fails for a new theorem, it has a step that no later one cites."""
+    proof = THEOREMS[id].written()
+    whole, premises = proof.derivation(), [premise.name for premise in proof.premises]
+    # The work on formulas is skipped, as it is quadratic here and could only refuse more.
+    monkeypatch.setattr(loader, "parsed", cache(loader.parsed))
+    monkeypatch.setattr(kernel, "_formula", lambda term, _: term)
+    monkeypatch.setattr(kernel, "_put", lambda *_: "true")
+    monkeypatch.setattr(kernel, "_symbols", lambda _: set())
+    assert len(loader.obligations(whole, premises)) == len(whole.steps)
+    for step in whole.steps:
+        rest = [other for other in whole.steps if other is not step]
+        with pytest.raises(Wrong, match=r"no earlier step|not the goal|more than the premises"):
+            loader.obligations(structs.replace(whole, steps=rest), premises)
+
+
+@pytest.mark.parametrize("id", THEOREMS)
+@pytest.mark.parametrize("place", [0, -1])
+def test_a_missing_step_loses_the_verdict(id, place):
+    def argument(proof):
+        THEOREMS[id].argument(proof)
+        del proof.draft.steps[place]
+
+    reason = unproved(replace(THEOREMS[id], argument=argument, tie=str))
+    assert "no earlier step" in reason or "goal" in reason
+
+
+def test_the_factor_of_theorem_3_1_cannot_be_taken_for_granted():
+    def argument(proof):
+        THEOREM_3_1.argument(proof)
+        gone = "so it is for all pairs"
+        proof.draft.steps[:] = [
+            structs.replace(step, cites=[each for each in step.cites if each.name != gone])
+            for step in proof.draft.steps
+            if step.name != gone
+        ]
+
+    reason = unproved(replace(THEOREM_3_1, argument=argument))
+    assert "they are a consistent change of fine" in reason
+
+
+def test_the_goal_of_a_machine_is_its_bound_on_real_runs():
+    """On two points and three variables, one request can be made, and the bound says one."""
+
+    class Tighter(OverlappingMachine):
         def bound(self):
             return super().bound() - 1
 
-        def rank(self, state):
-            return super().rank(state) - 1
+    def can_fail(machine):
+        proof = Argument()
+        state_bound(proof, machine(proof))
+        case = SmallCase(proof, {"m": 2, "k": 2, "n": 3, "run.length": 1})
+        premises = [premise.formula for premise in proof.premises]
+        return satisfiable(case.script([*premises, negation(proof.stated.formula)]))
 
-    theorem = MACHINES[machine]
-    assert not fails_when_small(theorem.argument, theorem)
-    if machine is not DisjointMachine:  # its ranking has room to spare
-        small = [{**given, "size": given["k"]} for given in theorem.small]
-        assert fails_when_small(lambda new: Tighter(new).argument(), replace(theorem, small=small))
-
-
-def test_a_false_obligation_is_named():
-    def argument(new):
-        x = new.constant("x")
-        yield Obligation("x is positive", x > 0, {}, {"x is not negative": x >= 0})
-
-    assert "does not hold: x is positive" in unproved(replace(THEOREM_2, argument=argument))
+    assert can_fail(Tighter)
+    assert not can_fail(OverlappingMachine)
 
 
-def test_a_proof_of_nothing_is_no_proof():
-    assert "no obligation" in unproved(replace(THEOREM_2, argument=lambda _: []))
-    assert "no guard" in unproved(replace(THEOREM_2, overreach=lambda _: []))
+def test_a_theorem_on_a_machine_can_be_used_at_other_values():
+    class Doubled(OverlappingMachine):
+        def __init__(self, new):
+            super().__init__(new)
+            has = self.has
+            self.n, self.has = 2 * self.n, new.define("twice", lambda v, x: has(v // 2, x))
+
+    proof = Argument()
+    machine = Doubled(proof)
+    state_bound(proof, machine)
+    proof.conclude(by=[proof.use(THEOREM_2, n=machine.n, has=machine.has)])
+    assert follows(proof)
+
+
+def about_x(*, goal, foil=True):
+    def argument(proof):
+        x = proof.constant("x")
+        proof.premise("x is not negative", x >= 0)
+        proof.goal("x is large", goal(x))
+        if foil:
+            proof.foil("x is 0", x == 0)
+        proof.conclude()
+
+    return replace(THEOREM_2, argument=argument, small=[{}], tie=str)
+
+
+def test_a_false_step_is_named():
+    assert prove(about_x(goal=lambda x: x > -1)).verdict == "proved"
+    assert "does not follow: x is large" in unproved(about_x(goal=lambda x: x > 0))
+
+
+def test_a_proof_needs_steps_and_a_foil():
+    idle = replace(THEOREM_2, argument=lambda proof: proof.goal("anything", False), tie=str)
+    assert "the last step is not the goal" in unproved(idle)
+    assert "no foil" in unproved(about_x(goal=lambda x: x > -1, foil=False))
 
 
 def test_contradictory_premises_are_noticed():
@@ -83,31 +172,35 @@ def test_contradictory_premises_are_noticed():
         def premises(self):
             return {**super().premises(), "nonsense": self.label(0) < self.label(0)}
 
-    theorem = replace(
-        THEOREM_2,
-        argument=lambda new: Absurd(new).argument(),
-        overreach=lambda new: Absurd(new).overreach(),
-    )
-    assert "may be vacuous" in unproved(theorem)
+    assert "no small instance meets its premises" in unproved(with_machine(Absurd))
+
+
+def test_a_foil_that_holds_is_noticed():
+    def argument(proof):
+        THEOREM_3_1.argument(proof)
+        proof.foil("there are points", proof.constant("n") > 0)
+
+    assert "denies that there are points" in unproved(replace(THEOREM_3_1, argument=argument))
 
 
 def test_an_idle_premise_is_noticed():
-    class Idle(OverlappingMachine):
-        def premises(self):
-            return {**super().premises(), "it is idle": self.new.constant("idle") > 0}
-
-    theorem = replace(THEOREM_2, argument=lambda new: Idle(new).argument())
-    assert "no small instance needs that it is idle" in unproved(theorem)
+    assert "no small instance needs that x is not" in unproved(about_x(goal=lambda x: x + 1 > x))
 
 
 def test_a_lemma_cannot_be_used_without_being_proved():
-    false = Lemma("all numbers are small", lambda n: n < 5, lambda _: ())
+    @lemma
+    def small(proof):
+        n = proof.constant("n")
+        proof.premise("it is natural", n >= 0)
+        proof.goal("all numbers are small", n < 5)
+        proof.conclude(induction=n)
 
-    def argument(new):
-        yield Obligation("anything", False, uses=[false.at(7)])
+    def argument(proof):
+        proof.goal("anything", False)
+        proof.conclude(by=[proof.use(small, n=7)])
 
-    reason = unproved(replace(THEOREM_2, argument=argument))
-    assert "all numbers are small: from n to n + 1" in reason
+    reason = unproved(replace(THEOREM_2, argument=argument, tie=str))
+    assert "small: all numbers are small" in reason
 
 
 def test_the_tie_notices_another_halving():
@@ -169,18 +262,12 @@ def test_explain_prints_what_stays_trusted(cli):
     assert all(item in out for item in THEOREM_1.trusted)
 
 
-def failing(machine):
-    """The obligations of a variant of Theorem 2 that have a small counterexample."""
-    small = (each for given in THEOREM_2.small for each in machine(Symbols(given)).argument())
-    return {each.name for each in small if proving._satisfiable(each.smtlib())}
-
-
 def test_a_ranking_that_stands_still_proves_no_bound():
     class Still(OverlappingMachine):
         def rank(self, state):
             return self.bound()
 
-    assert {"a split lowers the ranking", "a merge lowers the ranking"} <= failing(Still)
+    assert "a split lowers the ranking" in unproved(with_machine(Still))
 
 
 def test_an_invariant_that_holds_only_at_the_start_is_not_inductive():
@@ -188,4 +275,4 @@ def test_an_invariant_that_holds_only_at_the_start_is_not_inductive():
         def invariant(self, state):
             return {**super().invariant(state), "no cluster goes": state.size == self.n}
 
-    assert failing(Hopeful) == {"on a split, no cluster goes", "on a merge, no cluster goes"}
+    assert "on a split, no cluster goes" in unproved(with_machine(Hopeful))

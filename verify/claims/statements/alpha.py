@@ -15,8 +15,8 @@ from clusterproof.reports.records import Result
 from clusterproof.verify.claims.shape import claim
 from clusterproof.verify.claims.statements import BALCAN_BLUM, generic
 from clusterproof.verify.core.results import undecided
-from clusterproof.verify.proofs.proving import prove
 from clusterproof.verify.proofs.theorems.alpha import ALPHA_INEQUALITY
+from clusterproof.verify.questions.proof import prove
 from clusterproof.verify.questions.sweep import combined
 from clusterproof.verify.questions.worst_case import worst_case
 

@@ -16,10 +16,10 @@ from clusterproof.lowerbounds.restarts import restarting_rows
 from clusterproof.reports.records import Result
 from clusterproof.verify.claims.shape import attained, claim, foil, one_fewer
 from clusterproof.verify.claims.statements import BALCAN_BLUM
-from clusterproof.verify.proofs.proving import prove
 from clusterproof.verify.proofs.theorems.bucket import THEOREM_4
 from clusterproof.verify.proofs.theorems.disjoint import THEOREM_3
 from clusterproof.verify.proofs.theorems.disjunctions import THEOREM_2
+from clusterproof.verify.questions.proof import prove
 from clusterproof.verify.questions.sweep import combined
 from clusterproof.verify.questions.worst_case import worst_case
 

@@ -7,8 +7,8 @@ Proof: verify/proofs/theorems/kleinberg.py
 from clusterproof.reports.records import Result
 from clusterproof.verify.claims.shape import claim
 from clusterproof.verify.claims.statements import KLEINBERG
-from clusterproof.verify.proofs.proving import prove
 from clusterproof.verify.proofs.theorems.kleinberg import IMPOSSIBILITY, THEOREM_3_1
+from clusterproof.verify.questions.proof import prove
 
 
 @claim(

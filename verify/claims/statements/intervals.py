@@ -12,8 +12,8 @@ from clusterproof.algorithms.learners.near_misses import cut_at_a_third
 from clusterproof.reports.records import Result
 from clusterproof.verify.claims.shape import claim, foil, one_fewer
 from clusterproof.verify.claims.statements import BALCAN_BLUM
-from clusterproof.verify.proofs.proving import prove
 from clusterproof.verify.proofs.theorems import intervals as proof
+from clusterproof.verify.questions.proof import prove
 from clusterproof.verify.questions.sweep import combined
 from clusterproof.verify.questions.worst_case import worst_case
 

@@ -1,12 +1,13 @@
-"""Every theorem, by the id of its claim. `recheck` generates the obligations afresh from here."""
+"""Every theorem, by the id of its claim. Each file here is searched for them."""
 
-from clusterproof.verify.proofs.theorems.alpha import ALPHA_INEQUALITY
-from clusterproof.verify.proofs.theorems.bucket import THEOREM_4
-from clusterproof.verify.proofs.theorems.disjoint import THEOREM_3
-from clusterproof.verify.proofs.theorems.disjunctions import THEOREM_2
-from clusterproof.verify.proofs.theorems.intervals import THEOREM_1
-from clusterproof.verify.proofs.theorems.kleinberg import IMPOSSIBILITY, THEOREM_3_1
+from importlib import import_module
+from pkgutil import iter_modules
 
-_ALL = THEOREM_1, THEOREM_2, THEOREM_3, THEOREM_4, ALPHA_INEQUALITY, THEOREM_3_1, IMPOSSIBILITY
+from clusterproof.verify.proofs.theorem import Theorem
 
-THEOREMS = {theorem.id: theorem for theorem in _ALL}
+THEOREMS: dict[str, Theorem] = {}
+
+for _module in iter_modules(__path__):
+    for _found in vars(import_module(f"{__name__}.{_module.name}")).values():
+        if isinstance(_found, Theorem) and THEOREMS.setdefault(_found.id, _found) is not _found:
+            raise ValueError(f"two theorems are called {_found.id}")

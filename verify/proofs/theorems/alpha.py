@@ -6,19 +6,12 @@ Learner: algorithms/learners/generic.py
 Claims: verify/claims/statements/alpha.py
 """
 
-from collections.abc import Iterator
 from fractions import Fraction
 
 from clusterproof.algorithms.learners.generic import default_alpha
-from clusterproof.verify.proofs.harness import (
-    SOLVERS_TRUSTED,
-    Named,
-    Obligation,
-    Symbols,
-    Theorem,
-    Untied,
-)
-from clusterproof.verify.proofs.logic import Value, choose, either
+from clusterproof.verify.proofs.argument import Argument
+from clusterproof.verify.proofs.logic import Value, both, choose, either, implies
+from clusterproof.verify.proofs.theorem import Theorem, Untied
 
 _FIFTH = Fraction(1, 5)
 
@@ -32,32 +25,23 @@ def repaired(printed: Value, cap: Fraction = _FIFTH) -> Value:
     return choose(printed < cap, printed, cap)
 
 
-def _setting(new: Symbols) -> tuple[Value, Value, Named]:
-    k, alpha = new.constant("k", "Real"), new.constant("alpha", "Real")
-    whole = either(k == 1, k == 2, k >= 3)
-    return k, alpha, {"⟦k⟧ is 1, 2 or at least 3": whole, "⟦α = 1/k²⟧": alpha * k * k == 1}
+def _argument(proof: Argument) -> None:
+    k, alpha = proof.constant("k", sort="Real"), proof.constant("alpha", sort="Real")
 
+    def from_two(alpha: Value) -> Value:
+        return implies(k >= 2, enough_remain(k, alpha))
 
-def _argument(new: Symbols) -> Iterator[Obligation]:
-    k, alpha, premises = _setting(new)
+    proof.premise("⟦k⟧ is 1, 2 or at least 3", either(k == 1, k == 2, k >= 3))
+    proof.premise("⟦α = 1/k²⟧", alpha * k * k == 1)
     exactly = enough_remain(k, alpha) == (k >= 3)
-    yield Obligation("with ⟦1/k²⟧, it holds exactly when ⟦k ≥ 3⟧", exactly, {}, premises)
-    holds = enough_remain(k, repaired(alpha))
-    yield Obligation(
-        "with ⟦min(1/k², 1/5)⟧, it holds when ⟦k ≥ 2⟧", holds, {"⟦k ≥ 2⟧": k >= 2}, premises
-    )
+    proof.goal("it holds as stated for each ⟦α⟧", both(exactly, from_two(repaired(alpha))))
+    proof.foil("with ⟦1/k²⟧, it holds when ⟦k ≥ 2⟧", from_two(alpha))
+    larger = repaired(alpha, Fraction("0.201"))
+    proof.foil("with ⟦min(1/k², 0.201)⟧, it holds when ⟦k ≥ 2⟧", from_two(larger))
 
-
-def _overreach(new: Symbols) -> Iterator[Obligation]:
-    k, alpha, premises = _setting(new)
-    for name, larger in (
-        ("⟦1/k²⟧", alpha),
-        ("⟦min(1/k², 0.201)⟧", repaired(alpha, Fraction("0.201"))),
-    ):
-        holds = enough_remain(k, larger)
-        yield Obligation(
-            f"with {name}, it holds when ⟦k ≥ 2⟧", holds, {"⟦k ≥ 2⟧": k >= 2}, premises
-        )
+    printed = proof.step("with ⟦1/k²⟧, it holds exactly when ⟦k ≥ 3⟧", exactly)
+    mended = proof.step("with ⟦min(1/k², 1/5)⟧, it holds when ⟦k ≥ 2⟧", from_two(repaired(alpha)))
+    proof.conclude(by=[printed, mended], only=True)
 
 
 def _tie(deep: bool) -> str:
@@ -70,11 +54,9 @@ def _tie(deep: bool) -> str:
 
 ALPHA_INEQUALITY = Theorem(
     "generic/alpha-inequality",
-    "⟦1 − kα − C(k, 2)α ≥ kα⟧ holds for ⟦α = 1/k²⟧ exactly when ⟦k ≥ 3⟧, and for "
-    "⟦α = min(1/k², 1/5)⟧ when ⟦k ≥ 2⟧.",
     _argument,
-    _overreach,
+    statement="⟦1 − kα − C(k, 2)α ≥ kα⟧ holds for ⟦α = 1/k²⟧ exactly when ⟦k ≥ 3⟧, and for "
+    "⟦α = min(1/k², 1/5)⟧ when ⟦k ≥ 2⟧.",
     small=[{}],
     tie=_tie,
-    trusted=(SOLVERS_TRUSTED,),
 )

@@ -10,7 +10,7 @@ Claims: verify/claims/statements/disjunctions.py
 from collections.abc import Sequence
 
 from clusterproof.algorithms.learners.disjunctions import ClusterDisjunction
-from clusterproof.verify.proofs.harness import SOLVERS_TRUSTED, Named, Symbols, Theorem, Use
+from clusterproof.verify.proofs.argument import Argument, Fact
 from clusterproof.verify.proofs.logic import (
     Function,
     Value,
@@ -23,6 +23,9 @@ from clusterproof.verify.proofs.logic import (
     some,
 )
 from clusterproof.verify.proofs.machine import closing_up
+from clusterproof.verify.proofs.runs import prove_bound
+from clusterproof.verify.proofs.symbols import Named, Symbols
+from clusterproof.verify.proofs.theorem import SOLVERS_TRUSTED, Theorem
 from clusterproof.verify.proofs.theorems.disjunctions import (
     Clusters,
     OverlappingMachine,
@@ -78,7 +81,7 @@ class WithBucket(OverlappingMachine):
             "the bucket lies in the default cluster": every(
                 self.m, lambda x: implies(holds(size - 1, x), self.label(x) == self.default)
             ),
-            **super().promises(state),
+            **self.promises(state),
         }
 
     def at_start(self) -> Named:
@@ -114,14 +117,11 @@ class WithBucket(OverlappingMachine):
     def bound(self) -> Value:
         return self.n - self.k + 1
 
-    def promises(self, state: Clusters) -> Named:
-        return {}  # here the cover is part of the invariant
-
-    def lemmas(self, state: Clusters) -> Sequence[Use]:
+    def on_any_state(self, proof: Argument, state: Clusters) -> Sequence[Fact]:
         def position(c: Value) -> Value:
             return choose(c == self.default, state.size - 1, state.home(self.member(c)))
 
-        return [self._distinct(state, position)]
+        return [self._distinct(proof, state, position)]
 
     def _housed(self, home: Function, holds: Function, size: Value) -> Value:
         return every(
@@ -141,10 +141,9 @@ def _kept_and_gone(state: Clusters, p: Value, q: Value) -> tuple[Value, Value]:
 
 THEOREM_4 = Theorem(
     "disjunctions/theorem-4",
-    "For all ⟦n⟧, ⟦k⟧ and data in the extended model, Cluster-Disjunction with a default bucket "
-    "takes at most ⟦n − k + 1⟧ requests.",
-    lambda new: WithBucket(new).argument(),
-    lambda new: WithBucket(new).overreach(),
+    lambda proof: prove_bound(proof, WithBucket(proof)),
+    statement="For all ⟦n⟧, ⟦k⟧ and data in the extended model, Cluster-Disjunction with a "
+    "default bucket takes at most ⟦n − k + 1⟧ requests.",
     small=[{"m": 2, "k": 2, "n": 2, "size": 3}, {"m": 2, "k": 2, "n": 0, "size": 1}],
     tie=lambda deep: follow(WithBucket, ClusterDisjunction(), *small_data(deep, extended=True)),
     trusted=(MODEL_TRUSTED, SOLVERS_TRUSTED),

@@ -12,8 +12,8 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from clusterproof.algorithms.learners.disjunctions import DisjointDisjunction
-from clusterproof.verify.proofs.harness import SOLVERS_TRUSTED, Named, Theorem, Use
-from clusterproof.verify.proofs.lemmas import LEAST, is_first
+from clusterproof.verify.proofs.argument import Argument, Fact
+from clusterproof.verify.proofs.lemmas import is_first, least_member
 from clusterproof.verify.proofs.logic import (
     Function,
     Value,
@@ -25,6 +25,9 @@ from clusterproof.verify.proofs.logic import (
     some,
 )
 from clusterproof.verify.proofs.machine import closing_up, skipping
+from clusterproof.verify.proofs.runs import prove_bound
+from clusterproof.verify.proofs.symbols import Named
+from clusterproof.verify.proofs.theorem import SOLVERS_TRUSTED, Theorem
 from clusterproof.verify.proofs.theorems.disjunctions import OnDisjunctions, small_data
 from clusterproof.verify.proofs.tie import MODEL_TRUSTED, follow
 
@@ -53,7 +56,7 @@ class DisjointMachine(OnDisjunctions[DisjointState]):
         constant, function = self.new.constant, self.new.function
         return DisjointState(
             size=constant("size"),
-            has=function("left", 2, "Bool"),
+            has=function("left", 2, sort="Bool"),
             joined=function("joined"),
             home=function("home"),
             opened=constant("opened"),
@@ -121,19 +124,22 @@ class DisjointMachine(OnDisjunctions[DisjointState]):
         def apart(p: Value, q: Value, x: Value) -> Value:
             return implies(both(self.holds(state, p, x), self.holds(state, q, x)), p == q)
 
-        x, v = self.point, self.new.constant("v")
-        first = some(state.size, lambda u: _goes_with(state, u, x))
-        held = both(below(state.joined(v), state.size), self.holds(state, state.joined(v), x))
-        return {
-            "each point goes with a variable": implies(below(x, self.m), first),
-            "so the proposal covers the points": implies(
-                both(below(v, state.size), _goes_with(state, v, x)), held
-            ),
-            "the proposal's clusters are disjoint": every(state.size, state.size, self.m, apart),
-        }
+        disjoint = every(state.size, state.size, self.m, apart)
+        return {**super().promises(state), "the proposal's clusters are disjoint": disjoint}
 
-    def lemmas(self, state: DisjointState) -> Sequence[Use]:
-        return [LEAST.at(state.size, lambda v: state.has(v, self.point))]
+    def on_any_state(self, proof: Argument, state: DisjointState) -> Sequence[Fact]:
+        x, v = self.point, proof.constant("v")
+        least = proof.use(least_member, n=state.size, member=lambda u: state.has(u, x))
+        first = some(state.size, lambda u: _goes_with(state, u, x))
+        goes = proof.step(
+            "each point goes with a variable", implies(below(x, self.m), first), by=[least]
+        )
+        with proof.suppose("it goes with ⟦v⟧", both(below(v, state.size), _goes_with(state, v, x))):
+            there = both(below(state.joined(v), state.size), self.holds(state, state.joined(v), x))
+            held = proof.step("it is in the cluster that ⟦v⟧ has joined", there)
+            covered = some(state.size, lambda p: self.holds(state, p, x))
+            held = proof.step("so it is in the proposal", covered, by=[held], only=True)
+        return [goes, held.for_all(v)]
 
     def _restarted(self, step: str, size: Value, has: Function, home: Function) -> DisjointState:
         return self.state(
@@ -150,10 +156,9 @@ _LEARNER: Any = DisjointDisjunction()  # mypy does not see what a class decorato
 
 THEOREM_3 = Theorem(
     "disjunctions/theorem-3",
-    "For all ⟦n⟧, ⟦k⟧ and data, Disjoint-Disjunction proposes partitions, and takes at most "
-    "⟦n(n + 1)/2⟧ requests.",
-    lambda new: DisjointMachine(new).argument(),
-    lambda new: DisjointMachine(new).overreach(),
+    lambda proof: prove_bound(proof, DisjointMachine(proof)),
+    statement="For all ⟦n⟧, ⟦k⟧ and data, Disjoint-Disjunction proposes partitions, and takes "
+    "at most ⟦n(n + 1)/2⟧ requests.",
     small=[{"m": 3, "k": 2, "n": 3, "size": 3}],
     tie=lambda deep: follow(DisjointMachine, _LEARNER, *small_data(deep)),
     trusted=(MODEL_TRUSTED, SOLVERS_TRUSTED),

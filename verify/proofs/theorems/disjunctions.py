@@ -13,8 +13,8 @@ from typing import Any, NamedTuple
 from clusterproof.algorithms import Instance, Partition
 from clusterproof.algorithms.classes.disjunctions import disjunctions
 from clusterproof.algorithms.learners.disjunctions import ClusterDisjunction
-from clusterproof.verify.proofs.harness import SOLVERS_TRUSTED, Named, Symbols, Theorem, Use
-from clusterproof.verify.proofs.lemmas import PIGEONHOLE
+from clusterproof.verify.proofs.argument import Argument, Fact
+from clusterproof.verify.proofs.lemmas import pigeonhole
 from clusterproof.verify.proofs.logic import (
     Function,
     Value,
@@ -26,6 +26,9 @@ from clusterproof.verify.proofs.logic import (
     implies,
 )
 from clusterproof.verify.proofs.machine import Machine, State, closing_up, skipping, table
+from clusterproof.verify.proofs.runs import prove_bound
+from clusterproof.verify.proofs.symbols import Named, Symbols
+from clusterproof.verify.proofs.theorem import SOLVERS_TRUSTED, Theorem
 from clusterproof.verify.proofs.tie import MODEL_TRUSTED, follow
 
 
@@ -34,7 +37,7 @@ class OnDisjunctions(Machine[State]):
 
     def __init__(self, new: Symbols) -> None:
         super().__init__(new)
-        self.n, self.has = new.constant("n"), new.function("has", 2, "Bool")
+        self.n, self.has = new.constant("n"), new.function("has", 2, sort="Bool")
         self.relevant = new.function("relevant")
 
     @classmethod
@@ -78,7 +81,7 @@ class OverlappingMachine(OnDisjunctions[Clusters]):
     def arbitrary(self) -> Clusters:
         new = self.new
         return Clusters(
-            new.constant("size"), new.function("holds", 2, "Bool"), new.function("home")
+            new.constant("size"), new.function("holds", 2, sort="Bool"), new.function("home")
         )
 
     def holds(self, state: Clusters, p: Value, x: Value) -> Value:
@@ -111,8 +114,8 @@ class OverlappingMachine(OnDisjunctions[Clusters]):
     def bound(self) -> Value:
         return self.n - self.k
 
-    def lemmas(self, state: Clusters) -> Sequence[Use]:
-        return [self._distinct(state, lambda c: state.home(self.member(c)))]
+    def on_any_state(self, proof: Argument, state: Clusters) -> Sequence[Fact]:
+        return [self._distinct(proof, state, lambda c: state.home(self.member(c)))]
 
     def _joined(self, state: Clusters, kept: Value, gone: Value) -> Clusters:
         size, holds, home = state
@@ -125,9 +128,16 @@ class OverlappingMachine(OnDisjunctions[Clusters]):
             home=lambda x: closing_up(gone, choose(home(x) == gone, kept, home(x))),
         )
 
-    def _distinct(self, state: Clusters, position: Function) -> Use:
+    def _distinct(self, proof: Argument, state: Clusters, position: Function) -> Fact:
         """The target's clusters have different positions, so there are at least k."""
-        return PIGEONHOLE.at(self.k, state.size, position, lambda c: 0, lambda c: 0)
+        return proof.use(
+            pigeonhole,
+            n=self.k,
+            holes=state.size,
+            hole=position,
+            excuse=lambda c: 0,
+            total=lambda c: 0,
+        )
 
 
 def small_data(deep: bool, extended: bool = False) -> tuple[Iterator[Instance], str]:
@@ -152,9 +162,8 @@ _RESTARTS = tuple(
 
 THEOREM_2 = Theorem(
     "disjunctions/theorem-2",
-    "For all ⟦n⟧, ⟦k⟧ and data, Cluster-Disjunction takes at most ⟦n − k⟧ requests.",
-    lambda new: OverlappingMachine(new).argument(),
-    lambda new: OverlappingMachine(new).overreach(),
+    lambda proof: prove_bound(proof, OverlappingMachine(proof)),
+    statement="For all ⟦n⟧, ⟦k⟧ and data, Cluster-Disjunction takes at most ⟦n − k⟧ requests.",
     small=[{"m": 2, "k": 2, "n": 3, "size": 3}, {"m": 2, "k": 2, "n": 1, "size": 1}],
     tie=lambda deep: follow(OverlappingMachine, ClusterDisjunction(), *small_data(deep)),
     trusted=(MODEL_TRUSTED, SOLVERS_TRUSTED),

@@ -14,8 +14,8 @@ from typing import Any, NamedTuple
 from clusterproof.algorithms import Instance, Partition
 from clusterproof.algorithms.classes.intervals import intervals
 from clusterproof.algorithms.learners.intervals import cluster_intervals
-from clusterproof.verify.proofs.harness import SOLVERS_TRUSTED, Named, Symbols, Theorem, Use
-from clusterproof.verify.proofs.lemmas import PIGEONHOLE
+from clusterproof.verify.proofs.argument import Argument, Fact, Reason
+from clusterproof.verify.proofs.lemmas import pigeonhole
 from clusterproof.verify.proofs.logic import (
     Function,
     Value,
@@ -27,6 +27,9 @@ from clusterproof.verify.proofs.logic import (
     implies,
 )
 from clusterproof.verify.proofs.machine import Machine, closing_up, skipping
+from clusterproof.verify.proofs.runs import prove_bound
+from clusterproof.verify.proofs.symbols import Named, Symbols
+from clusterproof.verify.proofs.theorem import SOLVERS_TRUSTED, Theorem
 from clusterproof.verify.proofs.tie import MODEL_TRUSTED, follow
 
 
@@ -50,27 +53,22 @@ class ClusterIntervals(Machine[IntervalsState]):
 
     def __init__(self, new: Symbols) -> None:
         super().__init__(new)
-        self.L, self.power = new.constant("L"), new.function("power")
+        self.L = new.constant("L")
+        self.power = new.recursive("power", lambda: 1, lambda before, _: 2 * before())
 
     @classmethod
     def case(cls, instance: Instance, target: Partition) -> dict[str, Any]:
-        logarithm = {"L": (instance.m - 1).bit_length(), "power": lambda j: 2**j}
-        return super().case(instance, target) | logarithm
+        return super().case(instance, target) | {"L": (instance.m - 1).bit_length()}
 
     def premises(self) -> Named:
-        m, label, power = self.m, self.label, self.power
+        m, label = self.m, self.label
         return {
             **super().premises(),
             "the target's clusters are intervals": both(
                 every(m, m, lambda x, y: implies(x <= y, label(x) <= label(y))),
                 every(m, lambda x: self.member(label(x)) <= x),
             ),
-            "⟦m ≤ 2^L⟧": both(
-                self.L >= 0,
-                power(0) == 1,
-                every(self.L + 1, lambda j: implies(j > 0, power(j) == 2 * power(j - 1))),
-                self.m <= power(self.L),
-            ),
+            "⟦m ≤ 2^L⟧": both(self.L >= 0, m <= self.power(self.L)),
         }
 
     def arbitrary(self) -> IntervalsState:
@@ -156,7 +154,13 @@ class ClusterIntervals(Machine[IntervalsState]):
             "the boundary before its last interval has a halving to go": both(
                 at(first(p)) == p, at(self.member(hit)) == p, to_go(hit) >= 1
             ),
+            "that halves what the cluster may hold": (
+                self.power(to_go(hit)) == 2 * self.power(to_go(hit) - 1)
+            ),
         }
+
+    def recursions(self) -> Sequence[Reason]:
+        return [self.power]
 
     def rank(self, state: IntervalsState) -> Value:
         return 2 * state.total(self.k) + state.size - self.k
@@ -164,10 +168,20 @@ class ClusterIntervals(Machine[IntervalsState]):
     def bound(self) -> Value:
         return (self.k - 1) * (2 * self.L - 1)
 
-    def lemmas(self, state: IntervalsState) -> Sequence[Use]:
+    def on_any_state(self, proof: Argument, state: IntervalsState) -> Sequence[Fact]:
         """Intervals with no halving to go begin in different clusters."""
         _, at, _, _, to_go, total = state
-        return [PIGEONHOLE.at(self.k, state.size, lambda c: at(self.member(c)), to_go, total)]
+        return [
+            proof.step("⟦2^0 = 1⟧", self.power(0) == 1, by=[self.power], only=True),
+            proof.use(
+                pigeonhole,
+                n=self.k,
+                holes=state.size,
+                hole=lambda c: at(self.member(c)),
+                excuse=to_go,
+                total=total,
+            ),
+        ]
 
 
 def _length(state: IntervalsState, p: Value) -> Value:
@@ -182,10 +196,10 @@ def _tie(deep: bool) -> str:
 
 THEOREM_1 = Theorem(
     "intervals/theorem-1",
-    "For all ⟦1 ≤ k ≤ m ≤ 2^L⟧, Cluster-Intervals takes at most ⟦(k − 1)(2L − 1)⟧ requests.",
-    lambda new: ClusterIntervals(new).argument(),
-    lambda new: ClusterIntervals(new).overreach(),
-    small=[{"m": 3, "k": 2, "L": 2, "size": size} for size in (2, 3)],
+    lambda proof: prove_bound(proof, ClusterIntervals(proof)),
+    statement="For all ⟦1 ≤ k ≤ m ≤ 2^L⟧, Cluster-Intervals takes at most "
+    "⟦(k − 1)(2L − 1)⟧ requests.",
+    small=[{"m": 3, "k": 2, "L": L, "size": size} for L, size in ((2, 2), (2, 3), (1, 2))],
     tie=_tie,
     trusted=(MODEL_TRUSTED, SOLVERS_TRUSTED),
 )

@@ -1,33 +1,25 @@
 """Kleinberg's Theorem 3.1 and his impossibility theorem, for any function on any n points.
 
-Distance functions go by names. `d(a, i, j)` is the distance that the one named a gives, and
-`f(a, i)` is the label of point i when it is clustered; f is uninterpreted.
+The function f is known only by its outputs on four inputs, each an unknown labelling. The premises
+are the axioms at those inputs, so any function that has the axioms meets them.
 
 Let f(fine) refine f(coarse). Stretch `coarse` until it is nowhere below `fine`, and splice the
 two: `fine` inside the clusters of f(fine), the stretched distances elsewhere. The splice is a
-consistent change of both, so both have its clustering. The axioms are used at just those places.
+consistent change of both, so both have its clustering.
 
 Construction: lowerbounds/nesting.py
 Claims: verify/claims/statements/impossibility.py
 """
 
-from collections.abc import Iterator
 from fractions import Fraction
-from itertools import combinations, product
+from itertools import combinations, permutations, product
+from typing import NamedTuple
 
 from clusterproof.algorithms.partitions import Partition, all_partitions, labels_of, refines
 from clusterproof.lowerbounds import nesting
 from clusterproof.verify.core.budget import tick
-from clusterproof.verify.proofs.harness import (
-    SOLVERS_TRUSTED,
-    Named,
-    Obligation,
-    Symbols,
-    Theorem,
-    Untied,
-    Values,
-)
-from clusterproof.verify.proofs.lemmas import MAXIMUM, running_maximum
+from clusterproof.verify.proofs.argument import Argument, Fact
+from clusterproof.verify.proofs.lemmas import term_at_most_sum
 from clusterproof.verify.proofs.logic import (
     Function,
     Value,
@@ -36,147 +28,178 @@ from clusterproof.verify.proofs.logic import (
     choose,
     every,
     implies,
+    negation,
 )
+from clusterproof.verify.proofs.symbols import Named, Symbols
+from clusterproof.verify.proofs.theorem import SOLVERS_TRUSTED, Theorem, Untied
 
-FINE, COARSE, STRETCHED, SPLICED = range(4)
+
+class Input(NamedTuple):
+    d: Function
+    label: Function
+    """The output of f on these distances."""
+
+    def together(self, i: Value, j: Value) -> Value:
+        return self.label(i) == self.label(j)
 
 
-class Signature:
+class Setting:
+    """Two inputs on n points, and the two that are made from them."""
+
     def __init__(self, new: Symbols) -> None:
-        self.new, self.n = new, new.constant("n")
-        self.d, self.f = new.function("d", 3, "Real"), new.function("f", 2)
-        self.factor = new.constant("factor", "Real")
+        self.n = n = new.constant("n")
+        self.fine = fine = Input(new.function("fine", 2, sort="Real"), new.function("f.fine"))
+        self.coarse = coarse = Input(
+            new.function("coarse", 2, sort="Real"), new.function("f.coarse")
+        )
+        self.ratio = ratio = new.define(
+            "ratio", lambda i, j: choose(i == j, 0, fine.d(i, j) / coarse.d(i, j))
+        )
+        self.row = row = new.sum("row", lambda j, i: ratio(i, j), sort="Real")
+        self.rows = new.sum("rows", lambda i: row(n, i), sort="Real")
+        self.factor = new.define("factor", lambda: 1 + self.rows(n))()
+        stretched = new.define("stretched", lambda i, j: self.factor * coarse.d(i, j))
+        spliced = new.define("spliced", splice(fine, stretched))
+        self.stretched = Input(stretched, new.function("f.stretched"))
+        self.spliced = Input(spliced, new.function("f.spliced"))
 
     def pairs(self, body: Function) -> Value:
         return every(self.n, self.n, lambda i, j: implies(i != j, body(i, j)))
 
-    def together(self, a: int, i: Value, j: Value) -> Value:
-        return self.f(a, i) == self.f(a, j)
+    def alike(self, a: Input, b: Input) -> Value:
+        return self.pairs(lambda i, j: a.together(i, j) == b.together(i, j))
 
-    def alike(self, a: int, b: int) -> Value:
-        return self.pairs(lambda i, j: self.together(a, i, j) == self.together(b, i, j))
+    def is_distance(self, a: Input) -> Value:
+        return self.pairs(lambda i, j: both(a.d(i, j) > 0, a.d(i, j) == a.d(j, i)))
 
-    def is_distance(self, a: int) -> Value:
-        d = self.d
-        return self.pairs(lambda i, j: both(d(a, i, j) > 0, d(a, i, j) == d(a, j, i)))
+    def is_multiple(self, a: Input, b: Input) -> Value:
+        return both(self.factor > 0, self.pairs(lambda i, j: b.d(i, j) == self.factor * a.d(i, j)))
 
-    def is_multiple(self, a: int, b: int) -> Value:
-        scaled = self.pairs(lambda i, j: self.d(b, i, j) == self.factor * self.d(a, i, j))
-        return both(self.factor > 0, scaled)
-
-    def is_consistent_change(self, a: int, b: int) -> Value:
+    def is_consistent_change(self, a: Input, b: Input) -> Value:
         """From a to b, distances only shrink inside the clusters of f(a), and grow between."""
-
-        def allowed(i: Value, j: Value) -> Value:
-            old, new = self.d(a, i, j), self.d(b, i, j)
-            return choose(self.together(a, i, j), new <= old, new >= old)
-
-        return self.pairs(allowed)
+        return self.pairs(
+            lambda i, j: choose(a.together(i, j), b.d(i, j) <= a.d(i, j), b.d(i, j) >= a.d(i, j))
+        )
 
     def axioms(self) -> Named:
-        def keeps(change: Function, a: int, b: int) -> Value:
+        def keeps(change: Function, a: Input, b: Input) -> Value:
             applies = both(self.is_distance(a), self.is_distance(b), change(a, b))
             return implies(applies, self.alike(a, b))
 
         return {
-            "distances are positive and symmetric": both(*map(self.is_distance, (FINE, COARSE))),
-            "⟦f⟧ is scale-invariant": keeps(self.is_multiple, COARSE, STRETCHED),
+            "distances are positive and symmetric": both(
+                self.is_distance(self.fine), self.is_distance(self.coarse)
+            ),
+            "⟦f⟧ is scale-invariant": keeps(self.is_multiple, self.coarse, self.stretched),
             "⟦f⟧ is consistent": both(
-                *(keeps(self.is_consistent_change, a, SPLICED) for a in (FINE, STRETCHED))
+                keeps(self.is_consistent_change, self.fine, self.spliced),
+                keeps(self.is_consistent_change, self.stretched, self.spliced),
             ),
         }
 
-    def lifts(self, factor: Value) -> Value:
-        above = self.pairs(lambda i, j: factor * self.d(COARSE, i, j) >= self.d(FINE, i, j))
-        return both(factor > 0, above)
 
-    def construction(self) -> Named:
-        """Definitions of the two new distance functions, from any factor that is large enough."""
-        d = self.d
+def splice(fine: Input, stretched: Function) -> Function:
+    return lambda i, j: choose(fine.together(i, j), fine.d(i, j), stretched(i, j))
 
-        def spliced(i: Value, j: Value) -> Value:
-            source = choose(self.together(FINE, i, j), d(FINE, i, j), d(STRETCHED, i, j))
-            return d(SPLICED, i, j) == source
 
-        return {
-            "the factor is large enough": self.lifts(self.factor),
-            "coarse is stretched by it": self.is_multiple(COARSE, STRETCHED),
-            "the two are spliced": self.pairs(spliced),
-        }
+def _antichain(proof: Argument) -> None:
+    s = Setting(proof)
+    fine, coarse, stretched, spliced = s.fine, s.coarse, s.stretched, s.spliced
+    distances, invariant, consistent = (proof.premise(*axiom) for axiom in s.axioms().items())
+    proof.foil("a scale-invariant, consistent function is constant", s.alike(fine, coarse))
+    refines = s.pairs(lambda i, j: implies(fine.together(i, j), coarse.together(i, j)))
+    proof.goal(
+        "if f(fine) refines f(coarse), the two are equal", implies(refines, s.alike(fine, coarse))
+    )
 
-    def nested(self) -> Named:
-        inside = self.pairs(
-            lambda i, j: implies(self.together(FINE, i, j), self.together(COARSE, i, j))
+    def step(name: str, formula: Value, *by: Fact | Function) -> Fact:
+        return proof.step(name, formula, by=by, only=True)
+
+    positive, above = _factor_is_large(proof, s, distances)
+    scaled = step(
+        "the stretched distances are distances, and a multiple of coarse",
+        both(s.is_distance(stretched), s.is_multiple(coarse, stretched)),
+        *(distances, positive, stretched.d),
+    )
+    kept = step(
+        "they are clustered as coarse is", s.alike(coarse, stretched), distances, scaled, invariant
+    )
+    valid = step(
+        "the spliced distances are distances", s.is_distance(spliced), distances, scaled, spliced.d
+    )
+    of_fine = step(
+        "they are a consistent change of fine",
+        s.is_consistent_change(fine, spliced),
+        *(above, spliced.d),
+    )
+    with proof.suppose("f(fine) refines f(coarse)", refines) as nested:
+        of_stretched = step(
+            "and of the stretched distances",
+            s.is_consistent_change(stretched, spliced),
+            *(nested, kept, above, spliced.d),
         )
-        return {"f(fine) refines f(coarse)": inside}
-
-    def rich(self) -> Named:
-        extremes = self.pairs(
-            lambda i, j: both(self.f(FINE, i) != self.f(FINE, j), self.together(COARSE, i, j))
+        equal = step(
+            "so fine and coarse are clustered alike",
+            s.alike(fine, coarse),
+            *(distances, consistent, scaled, kept, valid, of_fine, of_stretched),
         )
-        return {
-            "⟦f⟧ is rich, so it gives singletons and one cluster": extremes,
-            "⟦n ≥ 2⟧": self.n >= 2,
-        }
+    proof.conclude(by=[equal], only=True)
 
-    def factor_exists(self) -> Iterator[Obligation]:
-        """The greatest ratio of a fine distance to a coarse one, row by row, is large enough."""
-        n, new = self.n, self.new
-        ratio, row = new.function("ratio", 2, "Real"), new.function("row_peak", 2, "Real")
-        peak, i = new.function("peak", 1, "Real"), new.constant("i")
-        along = n, lambda j: ratio(i, j), lambda j: row(i, j)
-        down = n, lambda i: row(i, n), peak
-        maxima = {
-            "the greatest in row ⟦i⟧": both(below(i, n), running_maximum(*along)),
-            "the greatest of the rows": running_maximum(*down),
-        }
-        bounded = both(peak(n) >= 1, every(n, lambda j: ratio(i, j) <= peak(n)))
-        uses = MAXIMUM.at(*along), MAXIMUM.at(*down)
-        yield Obligation(
-            "one number bounds the ratios in every row ⟦i⟧", bounded, maxima, uses=uses
+
+def _factor_is_large(proof: Argument, s: Setting, distances: Fact) -> tuple[Fact, Fact]:
+    """The factor is 1 more than the sum of all ratios of a fine distance to a coarse one."""
+    n, i, j = s.n, proof.constant("i"), proof.constant("j")
+    with proof.suppose("⟦i⟧ is a point", below(i, n)) as point:
+        signs = proof.step(
+            "no ratio in row ⟦i⟧ is negative",
+            every(n, lambda j: s.ratio(i, j) >= 0),
+            by=[point, distances, s.ratio],
+            only=True,
         )
-        known = {
-            "the ratios": self.pairs(
-                lambda i, j: ratio(i, j) * self.d(COARSE, i, j) == self.d(FINE, i, j)
-            ),
-            "they are bounded": both(peak(n) >= 1, self.pairs(lambda i, j: ratio(i, j) <= peak(n))),
-        }
-        yield Obligation("it is a large enough factor", self.lifts(peak(n)), known, self.axioms())
-
-    def argument(self, outputs: Named, conclusion: Named) -> Iterator[Obligation]:
-        yield from self.factor_exists()
-        known, premises = self.construction(), {**self.axioms(), **outputs}
-        for name, step in {
-            "the stretched distances are distances": self.is_distance(STRETCHED),
-            "they are clustered as coarse is": self.alike(COARSE, STRETCHED),
-            "the spliced distances are distances": self.is_distance(SPLICED),
-            "they are a consistent change of fine": self.is_consistent_change(FINE, SPLICED),
-            "and of the stretched distances": self.is_consistent_change(STRETCHED, SPLICED),
-            "fine and coarse are clustered alike": self.alike(FINE, COARSE),
-            **conclusion,
-        }.items():
-            yield Obligation(name, step, known, premises)
-            known = {**known, name: step}
-
-
-def _antichain(new: Symbols) -> Iterator[Obligation]:
-    setting = Signature(new)
-    return setting.argument(setting.nested(), {})
+        row = proof.step(
+            "so their sum bounds each",
+            both(s.row(n, i) >= 0, every(n, lambda j: s.ratio(i, j) <= s.row(n, i))),
+            by=[signs, proof.use(term_at_most_sum["Real"], total=s.row.at(i))],
+            only=True,
+        )
+    bounds = proof.step(
+        "the factor is positive, and bounds every ratio",
+        both(s.factor > 0, every(n, n, lambda i, j: s.ratio(i, j) <= s.factor)),
+        by=[row.for_all(i), proof.use(term_at_most_sum["Real"], total=s.rows), s.factor.head],
+        only=True,
+    )
+    with proof.suppose("⟦i⟧ and ⟦j⟧ are two points", both(below(i, n), below(j, n), i != j)) as two:
+        here = proof.step(
+            "their stretched distance is at least their fine one",
+            s.stretched.d(i, j) >= s.fine.d(i, j),
+            by=[two, distances, bounds, s.ratio, s.stretched.d],
+            only=True,
+        )
+    above = s.pairs(lambda i, j: s.stretched.d(i, j) >= s.fine.d(i, j))
+    return bounds, proof.step("so it is for all pairs", above, by=[here.for_all(i, j)], only=True)
 
 
-def _impossible(new: Symbols) -> Iterator[Obligation]:
-    setting = Signature(new)
-    # Naming two points shows the solver where richness is contradicted.
-    joined = both(setting.together(COARSE, 0, 1), setting.together(FINE, 0, 1))
-    conclusion = {"so fine puts points 0 and 1 together": joined, "a contradiction": False}
-    return setting.argument(setting.rich(), conclusion)
+def _impossible(proof: Argument) -> None:
+    s = Setting(proof)
+    for name, axiom in s.axioms().items():
+        proof.premise(name, axiom)
+    proof.premise("⟦n ≥ 2⟧", s.n >= 2)
+    singletons = s.pairs(lambda i, j: negation(s.fine.together(i, j)))
+    one_cluster = s.pairs(s.coarse.together)
+    proof.goal(
+        "⟦f⟧ does not give both singletons and one cluster, so it is not rich",
+        negation(both(singletons, one_cluster)),
+    )
+    proof.foil("⟦f⟧ never gives singletons", negation(singletons))
+    proof.foil("⟦f⟧ never gives one cluster", negation(one_cluster))
 
-
-def _overreach(new: Symbols) -> Iterator[Obligation]:
-    setting = Signature(new)
-    known, axioms = setting.construction(), setting.axioms()
-    constant = setting.alike(FINE, COARSE)
-    yield Obligation("a scale-invariant, consistent function is constant", constant, known, axioms)
+    antichain = proof.use(THEOREM_3_1)
+    with proof.suppose("it gives both", both(singletons, one_cluster)):
+        equal = proof.step("the two outputs are equal", s.alike(s.fine, s.coarse), by=[antichain])
+        # Naming two points shows the solver where the contradiction is.
+        joined = both(s.coarse.together(0, 1), s.fine.together(0, 1))
+        absurd = proof.step("so the singletons put points 0 and 1 together", joined, by=[equal])
+    proof.conclude(by=[absurd])
 
 
 def _tie(deep: bool) -> str:
@@ -188,25 +211,22 @@ def _tie(deep: bool) -> str:
                 cases += 1
                 _compare(n, small, large, cases)
     return (
-        f"The construction in lowerbounds/nesting.py is the proof's, for all {cases:,} nested "
-        f"pairs of partitions with ⟦n ≤ {most}⟧."
+        f"The construction in lowerbounds/nesting.py is the proof's, up to the factor, for all "
+        f"{cases:,} nested pairs of partitions with ⟦n ≤ {most}⟧."
     )
 
 
 def _compare(n: int, small: Partition, large: Partition, seed: int) -> None:
     fine, coarse = _distances(n, seed), _distances(n, 3 * seed + 1)
     stretched = nesting.stretched(coarse, fine)
-    matrices = fine, coarse, stretched, nesting.spliced(fine, stretched, small)
-    labels = [labels_of(partition) for partition in (small, large, large, small)]
-    given = {
-        "n": n,
-        "d": lambda a, i, j: matrices[a][i][j],
-        "f": lambda a, i: labels[a][i],
-        "factor": stretched[0][1] / coarse[0][1],
-    }
-    for name, holds in Signature(Values(given)).construction().items():
-        if not holds:
-            raise Untied(f"it is false that {name}, for {small} inside {large}")
+    spliced, label = nesting.spliced(fine, stretched, small), labels_of(small)
+    model = splice(Input(lambda i, j: fine[i][j], label.__getitem__), lambda i, j: stretched[i][j])
+    factor = stretched[0][1] / coarse[0][1]
+    for i, j in permutations(range(n), 2):
+        if not fine[i][j] <= stretched[i][j] == factor * coarse[i][j]:
+            raise Untied(f"coarse is not stretched above fine, for {small} inside {large}")
+        if spliced[i][j] != model(i, j):
+            raise Untied(f"the two are not spliced as in the proof, for {small} inside {large}")
 
 
 def _distances(n: int, seed: int) -> list[list[Fraction]]:
@@ -220,16 +240,14 @@ def _distances(n: int, seed: int) -> list[list[Fraction]]:
 _TRUSTED = (
     "That the formulas say what the axioms do. They are a few lines of "
     "verify/proofs/theorems/kleinberg.py.",
-    "That a function may be defined by a formula or by recursion, as the stretched and spliced "
-    "distances and the running maxima are.",
     SOLVERS_TRUSTED,
 )
 
 THEOREM_3_1 = Theorem(
     "kleinberg/theorem-3-1",
-    "For all ⟦n⟧, no output of a scale-invariant, consistent function strictly refines another.",
     _antichain,
-    _overreach,
+    statement="For all ⟦n⟧, no output of a scale-invariant, consistent function strictly refines "
+    "another.",
     small=[{"n": 2}, {"n": 3}],
     tie=_tie,
     trusted=_TRUSTED,
@@ -237,9 +255,8 @@ THEOREM_3_1 = Theorem(
 
 IMPOSSIBILITY = Theorem(
     "kleinberg/impossibility",
-    "For all ⟦n ≥ 2⟧, no function is scale-invariant, consistent and rich.",
     _impossible,
-    _overreach,
+    statement="For all ⟦n ≥ 2⟧, no function is scale-invariant, consistent and rich.",
     small=[{"n": 1}, {"n": 2}],
     tie=_tie,
     trusted=_TRUSTED,

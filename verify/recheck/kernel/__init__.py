@@ -11,3 +11,8 @@ class Wrong(Exception):
 
 class TooLarge(Exception):
     """The kernel cannot tell within its limits."""
+
+
+def require(condition: object, otherwise: str) -> None:
+    if not condition:
+        raise Wrong(otherwise)
