@@ -5,6 +5,7 @@ from random import Random
 
 import pytest
 
+from clusterproof.algorithms.partitions import from_labels
 from clusterproof.algorithms.version_space import Purity
 from clusterproof.verify import optimal
 from clusterproof.verify.game.optimal.losses import Losses
@@ -86,25 +87,40 @@ def test_one_turn_is_searched_completely(overlap, points):
     assert min(seen.values()) > 80
 
 
+def escapes_within(targets, cover):
+    """With overlap and without, if a set is lost unless within what the cover can leave."""
+    partitions, allowed = partitions_of(len(set().union(*cover))), outcomes(cover, targets)
+    lefts = {left for proposal in partitions for left in outcomes(proposal, targets)}
+    children = [left for left in lefts if all(left & top != left for top in allowed | {0})]
+    with_overlap, without = (
+        _escapes(Position(3, overlap, labels(targets), []), children, None, lambda: None)
+        for overlap in (True, False)
+    )
+    assert with_overlap or 2 ** len(targets) - 1 in allowed
+    assert without == escapes_by_brute_force(targets, children, partitions)
+    return with_overlap, without
+
+
 def test_a_cover_can_escape_where_no_partition_does():
-    """A set is lost unless a request on one random cover leaves it, or more."""
-    dice, apart = Random(3), 0
+    dice, seen = Random(3), Counter()
     for _ in range(300):
         instance = random_class(dice, points=5, targets=40)
-        targets, m = list(instance.targets), instance.m
-        partitions = partitions_of(m)
-        cover = [sorted({*cluster, dice.randrange(m)}) for cluster in dice.choice(partitions)]
-        allowed = outcomes(cover, targets)
-        lefts = {left for proposal in partitions for left in outcomes(proposal, targets)}
-        children = [left for left in lefts if all(left & top != left for top in allowed | {0})]
-        with_overlap, without = (
-            _escapes(Position(3, overlap, labels(targets), []), children, None, lambda: None)
-            for overlap in (True, False)
-        )
-        assert with_overlap or 2 ** len(targets) - 1 in allowed
-        assert without == escapes_by_brute_force(targets, children, partitions)
-        apart += with_overlap and not without
-    assert apart >= 3
+        partition = dice.choice(partitions_of(instance.m))
+        cover = [sorted({*cluster, dice.randrange(instance.m)}) for cluster in partition]
+        seen[escapes_within(list(instance.targets), cover)] += 1
+    assert seen[True, False] >= 3
+
+
+@pytest.mark.parametrize(
+    ("words", "cover"),
+    [
+        ("aabb aaab aaaa aaba abab abaa", [[0, 2], [0, 1], [2], [0, 3]]),
+        ("aabbb aaaab aaaaa aabba abaaa abbab abbaa", [[0, 2, 3], [0, 1], [0, 4]]),
+        ("abbbb aabbb aaaaa ababb abaab abbab abbaa abbba", [[0], [1, 2, 3], [1, 2, 4]]),
+    ],
+)
+def test_a_block_may_have_to_give_up_the_point_that_it_wants_most(words, cover):
+    assert escapes_within(list(map(from_labels, words.split())), cover) == (True, True)
 
 
 def test_a_loss_with_partitions_does_not_pass_to_larger_atoms():

@@ -1,7 +1,9 @@
 """Both sides of an optimum are certified, and any change that matters is caught."""
 
 import json
+import re
 from functools import cache
+from pathlib import Path
 
 import pytest
 
@@ -70,6 +72,16 @@ def test_a_refuted_bound_on_stored_targets(rechecked):
     result = optimal(intervals(11, kmax=2), bound=2, certify=True)
     assert (result.verdict, result.certification.certified) == ("refuted", True)
     assert rechecked(result)[0] == 0
+
+
+def test_the_example_in_the_manual_holds_and_needs_each_child(rechecked):
+    page = (Path(__file__).parents[3] / "docs" / "optimal.md").read_text()
+    example = json.loads(re.search(r'```json\n({"kind": "optimum".*?)```', page, re.S)[1])
+    result, children = certified("half-circles", m=8, max_clusters=2), root(example)["children"]
+    assert rechecked(result, lambda r, c: r.update(certificate=example))[0] == 0
+    for left_out in children:
+        root(example)["children"] = [each for each in children if each is not left_out]
+        assert rechecked(result, lambda r, c: r.update(certificate=example))[0] == 1
 
 
 def growing():

@@ -115,16 +115,17 @@ def _escapes(position: Position, children: list[int], cap: int | None, tick: Tic
         return False
 
     def divides(blocks: list[Block]) -> bool:
-        """Of two blocks that share a point, one must give it up."""
+        """Try each point in its first block. Where that fails, another gets it or gives it up."""
         tick()
         if not all(fit(a, b) for a, b in combinations(blocks, 2)):
             return False
-        for (i, a), (j, b) in combinations(enumerate(blocks), 2):
-            if shared := sorted(a & b):
-                return any(
-                    divides([*blocks[:k], blocks[k] - {shared[0]}, *blocks[k + 1 :]])
-                    for k in (i, j)
-                )
+        dealt = [block.difference(*blocks[:k]) for k, block in enumerate(blocks)]
+        for (i, a), (j, b) in combinations(enumerate(dealt), 2):
+            if not fit(a, b):
+                wanted = [(y, k) for k in (i, j) for y in blocks[k] - dealt[k]]
+                y, k = min(wanted, key=lambda w: spaces.pure((*a, *b, w[0])).bit_count())
+                gets = [each if n == k else each - {y} for n, each in enumerate(blocks)]
+                return divides(gets) or divides([*blocks[:k], blocks[k] - {y}, *blocks[k + 1 :]])
         return True
 
     largest: list[Block] = []
