@@ -23,7 +23,7 @@ from clusterproof.verify.axioms.probing import MOST_POINTS
 from clusterproof.verify.axioms.subject import Subject
 from clusterproof.verify.core.budget import tick
 from clusterproof.verify.inputs.code import FAULTS, describe
-from clusterproof.verify.recheck.findings import Code, Finding
+from clusterproof.verify.recheck.findings import Code, Finding, NotRun
 from clusterproof.verify.recheck.kernel import TooLarge, Wrong, axioms, paths
 from clusterproof.verify.recheck.kernel.inputs import in_domain
 from clusterproof.verify.recheck.kernel.reals import Path
@@ -174,12 +174,14 @@ def _on_reals(subject: Subject, k: int | None, rows: Matrix) -> Partition:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")
             clusters: Partition = subject.kind.read(subject.raw(d, k), len(d), identity, set())
-    except (MemoryError, TooLarge):
+    except MemoryError:
         raise
+    except TooLarge as error:
+        raise NotRun(str(error)) from None
     except Impossible as error:
         raise Wrong(str(error)) from None
     except FAULTS as error:
-        raise TooLarge(f"on the kernel's numbers it fails with {describe(error):.120}") from None
+        raise NotRun(f"on the kernel's numbers it fails with {describe(error):.120}") from None
     return clusters
 
 

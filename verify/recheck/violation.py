@@ -90,7 +90,7 @@ def rule_of(axiom: Axiom) -> axioms.Rule:
     def allows(c: axioms.Change) -> list[Any]:
         with blamed(blame), suppress(TooLarge):
             return _conditions(axiom.conditions(live(c)))
-        raise TooLarge(f"{blame} branches on distances; let `allows` yield each condition instead")
+        raise NotRun(f"{blame} branches on distances; let `allows` yield each condition instead")
 
     blame = f"the axiom {axiom.name}"
     admits = blamed(blame)(

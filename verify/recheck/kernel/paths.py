@@ -9,6 +9,8 @@ from clusterproof.verify.recheck.kernel.axioms import RULES, Change, Function, R
 from clusterproof.verify.recheck.kernel.inputs import exact, restricted
 from clusterproof.verify.recheck.kernel.reals import Path, Real
 
+MOST_FORKS = 500
+
 Calls = Mapping[tuple[int, int | None], Sequence[Path] | None]
 """The paths by the number of rows and k. A call that the verdict leaves out has None."""
 
@@ -24,6 +26,8 @@ def follow(call: Callable[[Any], Hashable], x: Sequence[Sequence[Any]]) -> Path:
     path.output = call(d)
     if path.escaped:
         raise TooLarge("the kernel cannot follow what the code does with a distance")
+    if len(path.forks) > MOST_FORKS:
+        raise TooLarge(f"a path makes more than {MOST_FORKS} different comparisons")
     return path
 
 

@@ -52,6 +52,8 @@ class Real:
             self._escape()
         a, b = (lifted, self) if swap else (self, lifted)
         term = f"({symbol} {a.term} {b.term})"
+        if symbol in "*/" and "0.0" in (a.term, b.term):
+            return self._lift(0)
         if symbol in _ARITHMETIC:
             degree = {"*": a.degree + b.degree, "/": a.degree - b.degree}.get(symbol, _degree(a, b))
             return Real(term, _ARITHMETIC[symbol](a.value, b.value), degree, self.path)
