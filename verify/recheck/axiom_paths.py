@@ -3,7 +3,6 @@
 import re
 import warnings
 from collections.abc import Hashable, Iterator
-from fractions import Fraction
 from functools import partial
 from typing import Any
 
@@ -128,13 +127,13 @@ def _followed(certificate: AxiomPaths, subject: Subject) -> Calls:
         calls[rows, k] = None
     for call in certificate.calls:
         key = len(call.points), call.k
-        calls[key] = [*(calls.get(key) or ()), *_paths_of(call, subject)]
+        calls[key] = [*(calls.get(key) or ()), *followed_paths(call, subject)]
     if subject.noise_is_doubtful:
         raise Wrong("the label -1 could be noise or a cluster")
     return calls
 
 
-def _paths_of(call: Call, subject: Subject) -> Iterator[Path]:
+def followed_paths(call: Call, subject: Subject) -> Iterator[Path]:
     inputs = [stored_matrix(stored.input, len(call.points)) for stored in call.paths]
     for x, stored in zip(inputs, call.paths, strict=True):
         if (path := _replayed(subject, x, call.k)).output != canonical(stored.clusters):
@@ -147,14 +146,15 @@ def _paths_of(call: Call, subject: Subject) -> Iterator[Path]:
 
 
 def _replayed(subject: Subject, x: Matrix, k: int | None) -> Path:
-    """The path of an input, if the function gives the same on floats."""
+    """The path of an input, if the function gives the same on floats. Built-ins never round."""
     path, floats = paths.follow(partial(_on_reals, subject, k), x), np.array(x, float)
     try:
         if subject(floats, k) == path.output:
             return path
-        # Rounding may turn a tie. It is then the same rounding without NumPy's compiled loops.
-        rounded = path.tied and subject(floats.astype(object), k) != path.output
-        if rounded and subject(np.array(x, object) * Fraction(1), k) == path.output:
+        # Rounding may turn a tie. It then does so without NumPy's compiled loops too.
+        can_round = path.tied and not (subject.built_in and floats.tolist() == x)
+        rounded = can_round and subject(floats.astype(object), k) != path.output
+        if rounded and subject(np.array(x, object), k) == path.output:
             return path
     except Misbehaved as error:
         raise Wrong(str(error)) from None

@@ -32,11 +32,12 @@ def stored_matrix(entries: Entries, n: int) -> Matrix:
 
 
 def with_ties(matrices: Sequence[Matrix]) -> Iterator[Matrix]:
-    """Some of them with few distinct values, since the stored inputs avoid ties where they can."""
+    """Some of them with just one or two of their values, as stored inputs tend to avoid ties."""
     random = Random(0)
-    for d in random.sample(matrices, min(len(matrices), _MOST_TIED)):
-        if values := sorted({value for row in d for value in row if value}):
-            few = random.choices(values, k=2)
+    for number, d in enumerate(random.sample(matrices, min(len(matrices), _MOST_TIED))):
+        values = sorted({value for row in d for value in row if value})
+        for count in (2,) if number else (1, 2):
+            few = random.sample(values, min(count, len(values)))
             image = {value: random.choice(few) for value in values}
             yield [[image.get(value, value) for value in row] for row in d]
 

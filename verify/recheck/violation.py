@@ -18,10 +18,10 @@ from clusterproof.verify.axioms.subject import Subject
 from clusterproof.verify.axioms.ties import needs_ties
 from clusterproof.verify.axioms.trials import Response, Trial, carried
 from clusterproof.verify.core.catalog import AXIOMS, FUNCTIONS, Catalog
-from clusterproof.verify.inputs.code import blamed, truth
+from clusterproof.verify.inputs.code import FAULTS, blamed, truth
 from clusterproof.verify.inputs.parameters import restored
 from clusterproof.verify.recheck.findings import Code, Finding, NotRun
-from clusterproof.verify.recheck.kernel import TooLarge, Wrong, axioms
+from clusterproof.verify.recheck.kernel import Wrong, axioms
 from clusterproof.verify.recheck.kernel.inputs import Rows
 from clusterproof.verify.recheck.kernel.reals import Real
 
@@ -88,9 +88,10 @@ def rule_of(axiom: Axiom) -> axioms.Rule:
         return Change(before, after, carried(c.clusters, c.points), c.points, c.similarities)
 
     def allows(c: axioms.Change) -> list[Any]:
-        with blamed(blame), suppress(TooLarge):
+        on_unknowns = isinstance(c.after[0][-1], Real)
+        with suppress(*FAULTS) if on_unknowns else blamed(blame):
             return _conditions(axiom.conditions(live(c)))
-        raise NotRun(f"{blame} branches on distances; let `allows` yield each condition instead")
+        raise NotRun(f"the kernel cannot follow {blame}; let `allows` yield each comparison")
 
     blame = f"the axiom {axiom.name}"
     admits = blamed(blame)(

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import lru_cache, partialmethod, reduce
-from math import inf, isnan, nan, prod
+from math import inf, isinf, isnan, nan, prod
 from typing import Any, NoReturn
 
 from clusterproof.verify.recheck.kernel import TooLarge
@@ -42,17 +42,16 @@ class Real:
     path: Path | None = None
 
     def _apply(self, symbol: str, other: Any, swap: bool = False) -> Any:
-        if (lifted := self._lift(other)) is None:
-            if getattr(other, "ndim", 0) or other is None:
-                return NotImplemented  # an array does it entry by entry
-            if other not in (inf, -inf) or symbol in "*/":
-                self._escape()
+        if other is None or getattr(other, "ndim", 0):
+            return NotImplemented  # an array does it entry by entry
+        if isinstance(other, float) and isinf(other) and symbol not in ("*", "/"):
+            # Beside infinity, every number acts as 0 does.
             return (_ARITHMETIC | _RELATIONS)[symbol](*((other, 0) if swap else (0, other)))
         if symbol == "/" and not (self if swap else other):
             self._escape()
-        a, b = (lifted, self) if swap else (self, lifted)
+        a, b = (self._lift(other), self) if swap else (self, self._lift(other))
         term = f"({symbol} {a.term} {b.term})"
-        if symbol in "*/" and "0.0" in (a.term, b.term):
+        if symbol in ("*", "/") and "0.0" in (a.term, b.term):
             return self._lift(0)
         if symbol in _ARITHMETIC:
             degree = {"*": a.degree + b.degree, "/": a.degree - b.degree}.get(symbol, _degree(a, b))
@@ -63,10 +62,10 @@ class Real:
         self.path.fork((f"(not {term})", term), answer, a, b)
         return answer
 
-    def _lift(self, other: Any) -> "Real | None":
+    def _lift(self, other: Any) -> "Real":
         number: Any = other.item() if getattr(other, "ndim", None) == 0 else other  # from NumPy
         if not isinstance(number, int | float | Fraction) or not -inf < number < inf:
-            return number if isinstance(number, Real) else None
+            return number if isinstance(number, Real) else self._escape()
         value = Fraction(number)
         size = f"(/ {abs(value.numerator)}.0 {value.denominator}.0)" if value else "0.0"
         return Real(f"(- {size})" if value < 0 else size, value, 0, self.path)
@@ -106,21 +105,17 @@ class Real:
 
     def first_least(self, values: Sequence[Any]) -> int:
         """What `argmin` asks of a symbol."""
-        reals, path = self._finite(values), self.path or self._escape()
+        reals = {i: self._lift(value) for i, value in enumerate(values) if value != inf}
         i = min(reals, key=lambda j: reals[j].value)
         cases = _first_least_cases(*(real.term for real in reals.values()))
-        path.fork(cases, list(reals).index(i), reals[i], *reals.values())
+        (self.path or self._escape()).fork(cases, list(reals).index(i), reals[i], *reals.values())
         return i
 
     def least_of(self, values: Sequence[Any]) -> "Real":
         """What `least` asks of a symbol."""
-        reals = self._finite(values).values()
+        reals = [self._lift(value) for value in values if value != inf]
         term = reduce("(least {} {})".format, (real.term for real in reals))
         return Real(term, min(real.value for real in reals), _degree(*reals), self.path)
-
-    def _finite(self, values: Sequence[Any]) -> "dict[int, Real]":
-        lifted = {i: self._lift(v) for i, v in enumerate(values) if v != inf}
-        return {i: self._escape() if real is None else real for i, real in lifted.items()}
 
 
 @lru_cache(256)
