@@ -42,7 +42,7 @@ class Real:
     path: Path | None = None
 
     def _apply(self, symbol: str, other: Any, swap: bool = False) -> Any:
-        if other is None or getattr(other, "ndim", 0):
+        if other is None or getattr(other, "ndim", 0) > 0:
             return NotImplemented  # an array does it entry by entry
         if isinstance(other, float) and isinf(other) and symbol not in ("*", "/"):
             # Beside infinity, every number acts as 0 does.
