@@ -13,8 +13,8 @@ from clusterproof.reports.records import Result
 from clusterproof.reports.records.certificate import Certification
 from clusterproof.reports.records.result import Certificate
 from clusterproof.verify.core.budget import publish
-from clusterproof.verify.recheck.findings import Code, Finding, Status
-from clusterproof.verify.recheck.results import ENUMERATION, report_on
+from clusterproof.verify.recheck.findings import ENUMERATION, Code, Finding, Status
+from clusterproof.verify.recheck.results import report_on
 
 _everything: ContextVar[bool] = ContextVar("certifying", default=False)
 

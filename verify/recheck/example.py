@@ -6,7 +6,7 @@ from clusterproof.reports.records import Example, Result
 from clusterproof.verify.core.budget import Limits, Stopped, within
 from clusterproof.verify.inputs.code import blamed
 from clusterproof.verify.inputs.parameters import restored
-from clusterproof.verify.recheck.findings import Code, Finding
+from clusterproof.verify.recheck.findings import ENUMERATION, Code, Finding
 from clusterproof.verify.recheck.kernel import Wrong
 
 _NO_SEARCH = Limits(timeout=1e-12)
@@ -17,7 +17,7 @@ def recheck(result: Result, example: Example, code: Code) -> Iterator[Finding]:
     if example.holds == (result.verdict == "refuted"):
         raise Wrong(f"such an example does not make the verdict {result.verdict}")
     if example.predicate is None:
-        yield Finding("not certified", "the example, which comes with no predicate to put it to")
+        yield Finding("not certified", ENUMERATION)
         return
     name = example.predicate.rpartition(":")[2]
     predicate = code.resolve(example.predicate)

@@ -9,13 +9,11 @@ from clusterproof.reports.records import Result
 from clusterproof.reports.records.base import Record, kind_of
 from clusterproof.verify.core.budget import OutOfBudget, Overdrawn
 from clusterproof.verify.recheck import summary
-from clusterproof.verify.recheck.findings import Code, Finding, NotRun
+from clusterproof.verify.recheck.findings import ENUMERATION, Code, Finding, NotRun
 from clusterproof.verify.recheck.kernel import TooLarge, Wrong
 from clusterproof.verify.recheck.verdicts import confirm_verdict
 
 Report = list[tuple[Result, list[Finding]]]
-
-ENUMERATION = "a plain enumeration, which puts each case to the claim's own predicate"
 
 
 def report_on(whole: Result, code: Code, *, fresh: bool = False) -> Report:
