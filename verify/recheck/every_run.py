@@ -64,8 +64,8 @@ def recheck(result: Result, certificate: EveryRun, code: Code) -> Iterator[Findi
         yield Finding("confirmed", f"{certificate.invariant} holds on every transition")
     if total.guarded:
         yield Finding("trusted", "that your code is pure where the guard cannot see")
-    if total.by_split_tree:
-        yield Finding("trusted", "that a split rule merges as asked, in algorithms/shapes.py")
+    if total.by_shape:
+        yield Finding("trusted", "that a split or restart rule merges as asked")
 
 
 @dataclass
@@ -81,13 +81,13 @@ class _Total:
     cases: int = 0
     instances: int = 0
     above_bound: bool = False
-    by_split_tree: bool = False
+    by_shape: bool = False
 
     def add(self, instance: Instance, found: Longest, size: int) -> None:
         self.value = max(self.value, *found.costs)
         self.most_clusters = max(self.most_clusters, found.most_clusters)
         self.cases, self.instances = self.cases + size, self.instances + 1
-        self.by_split_tree |= found.by_split_tree
+        self.by_shape |= found.by_shape
         if (bound := self.result.bound) is None:
             return
         settings = dict(self.players.settings)

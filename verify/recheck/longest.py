@@ -3,24 +3,24 @@
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from functools import cache, partial
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from clusterproof.algorithms import Partition
 from clusterproof.algorithms.classes.intervals import cut_at
 from clusterproof.algorithms.model import PAPER
-from clusterproof.algorithms.shapes import SplitRule
+from clusterproof.algorithms.shapes import RestartRule, SplitRule
 from clusterproof.reports.records import Run
 from clusterproof.verify.core.budget import tick
 from clusterproof.verify.purity.images import key_of
 from clusterproof.verify.recheck.callables import Game
-from clusterproof.verify.recheck.kernel import split_rules
+from clusterproof.verify.recheck.kernel import shapes
 from clusterproof.verify.recheck.kernel.classes import cluster_counts
 from clusterproof.verify.recheck.kernel.runs import Clusters, Failed, Request, called
-from clusterproof.verify.recheck.kernel.split_rules import NoTree, Rule, Weight
-from clusterproof.verify.recheck.kernel.walk import walk
+from clusterproof.verify.recheck.kernel.shapes import NoTree, Rule, Weight
+from clusterproof.verify.recheck.kernel.walk import Allowing, walk
 
 ALWAYS_WALKED = 8
-"""On so few points, even a split rule is walked, so that nothing about it is trusted."""
+"""On so few points, every run of a shape is walked, so that nothing about it is trusted."""
 
 _AT_ONCE = 4096
 """How many targets to walk together. More would make each state's bit set large."""
@@ -30,7 +30,7 @@ class Longest(NamedTuple):
     targets: Sequence[Partition]
     costs: list[int]
     most_clusters: int
-    by_split_tree: bool
+    by_shape: bool
 
 
 def on_all_intervals(game: Game, run: Run) -> Longest | None:
@@ -41,7 +41,7 @@ def on_all_intervals(game: Game, run: Run) -> Longest | None:
     counts = cluster_counts(given, m)
 
     def weights(weight: Weight) -> list[int]:
-        table = split_rules.on_intervals(rule, m, counts[-1] - 1, weight)
+        table = shapes.on_intervals(rule, m, counts[-1] - 1, weight)
         return [table[k - 1] for k in counts]
 
     with suppress(NoTree, Failed):
@@ -54,21 +54,21 @@ def on_each_target(
 ) -> Longest:
     """`step` is called at each state that is walked."""
     if (rule := _rule_of(game)) is not None:
-        on_target = partial(split_rules.on_target, cache(rule))
+        on_target = partial(shapes.on_target, cache(rule))
         with suppress(NoTree, Failed):
             return _from_weights(run, targets, lambda w: [on_target(t, w) for t in targets])
     # States that Python tells apart stay apart, whatever the engines' key makes of them.
     learner = game.plain_learner._replace(key=lambda state: (state, key_of(state)))
     costs: list[int] = []
-    most_clusters = 0
+    most_clusters, restarts = 0, _has_shape(game, RestartRule)
     for first in range(0, len(targets), _AT_ONCE):
         some = targets[first : first + _AT_ONCE]
-        allowing = partial(_stepping, step, game.allowing(some))
+        allowing = partial(_followed, game.allowing(some), step, restarts)
         cost_of = partial(_cost, run.count)
         walked = walk(learner, game.rules(run.max_clusters), some, allowing, cost_of)
         costs += walked.longest
         most_clusters = max(most_clusters, walked.most_clusters)
-    return Longest(targets, costs, most_clusters, by_split_tree=False)
+    return Longest(targets, costs, most_clusters, by_shape=restarts)
 
 
 def _from_weights(
@@ -78,14 +78,19 @@ def _from_weights(
     split, merge = (_cost(run.count, Request(kind, ())) for kind in ("split", "merge"))
     totals = weights(lambda parts: split + merge * (parts - 1))
     costs = [total - merge * (len(t) - 1) for total, t in zip(totals, targets, strict=True)]
-    return Longest(targets, costs, 1 + max(weights(lambda parts: parts - 1)), by_split_tree=True)
+    return Longest(targets, costs, 1 + max(weights(lambda parts: parts - 1)), by_shape=True)
+
+
+def _has_shape(game: Game, shape: type) -> bool:
+    """The argument for a shape needs the paper's user, and skips what an invariant must see."""
+    usual = game.interaction == PAPER and game.invariant is None
+    return type(game.learner) is shape and usual and game.instance.m > ALWAYS_WALKED
 
 
 def _rule_of(game: Game) -> Rule | None:
-    learner = game.learner
-    unwatched = game.interaction == PAPER and game.invariant is None
-    if type(learner) is not SplitRule or not unwatched or game.instance.m <= ALWAYS_WALKED:
+    if not _has_shape(game, SplitRule):
         return None
+    learner = cast(SplitRule, game.learner)
 
     def rule(cluster: tuple[int, ...]) -> list[tuple[int, ...]]:
         tick()
@@ -95,14 +100,12 @@ def _rule_of(game: Game) -> Rule | None:
     return rule
 
 
-def _stepping(
-    step: Callable[[], None],
-    allowing: Callable[[Clusters, int], Iterable[tuple[Request, int]]],
-    proposal: Clusters,
-    space: int,
+def _followed(
+    allowing: Allowing, step: Callable[[], None], restarts: bool, proposal: Clusters, space: int
 ) -> Iterable[tuple[Request, int]]:
     step()
-    return allowing(proposal, space)
+    legal = allowing(proposal, space)
+    return shapes.one_merge(legal) if restarts else legal
 
 
 def _cost(count: str, request: Request) -> int:

@@ -10,7 +10,11 @@ from clusterproof.verify.recheck.kernel import Wrong
 def recheck(whole: Result) -> Iterator[Finding]:
     parts = whole.parts
     oracles = {oracle for part in parts for oracle in part.oracle.split(", ")}
-    if whole.proof is None and set(whole.oracle.split(", ")) != oracles:
+    if (
+        whole.proof is None
+        and whole.verdict != "unknown"
+        and set(whole.oracle.split(", ")) != oracles
+    ):
         raise Wrong(f"the oracle is given as {whole.oracle}, which is not that of the parts")
     counted = [part.cases for part in parts if part.cases is not None]
     if whole.cases not in (None, sum(counted) if counted else None):

@@ -66,6 +66,17 @@ def test_the_split_tree_agrees_with_brute_force(seed, m, k, contiguous, extended
     assert (result.value, result.most_clusters) == expected
 
 
+@settings(max_examples=100)
+@given(seeds, classes, counts)
+def test_one_order_of_merges_agrees_with_brute_force(seed, instance, count):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(longest, "ALWAYS_WALKED", 0)
+        result = worst_case(RandomRestarts(seed), instance, count=count, certify=True)
+    assert is_certified(result), result.reason
+    expected = brute_worst_case(RandomRestarts(seed), instance, count=count)
+    assert (result.value, result.most_clusters) == (expected or (None, None))
+
+
 @pytest.mark.parametrize(
     ("learner", "concepts", "options"),
     [

@@ -1,15 +1,15 @@
-"""The runs of a split rule, which starts from one cluster and merges as asked.
+"""Learners that merge as asked. A merged cluster is pure, so it is never split.
 
-A merged cluster is pure, so it is never split. Whatever the order of requests, the splits are thus
-those of the impure nodes in the rule's tree. One into p parts adds p − 1 clusters, and the merges
-take away all but the target's k. So a run is known from a sum of weights over the impure nodes.
+A split rule starts from one cluster. In any order of requests, its splits are thus those of the
+impure nodes in its tree. One into p parts adds p − 1 clusters, and the merges take away all but
+the target's k. So a run is known from a sum of weights over the impure nodes.
 """
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from functools import cache, reduce
 from itertools import chain, product
 
-from clusterproof.verify.recheck.kernel.runs import Clusters
+from clusterproof.verify.recheck.kernel.runs import Clusters, Request
 
 Rule = Callable[[tuple[int, ...]], Iterable[Iterable[int]]]
 Weight = Callable[[int], int]
@@ -18,6 +18,17 @@ Weight = Callable[[int], int]
 
 class NoTree(Exception):
     """The rule does not divide each cluster as the argument needs, so its runs must be walked."""
+
+
+def one_merge(legal: Iterable[tuple[Request, int]]) -> Iterator[tuple[Request, int]]:
+    """Every split, and each target's first merge. That is enough for a restart rule, which forgets
+    all merges at a split: any order of them is as long, and leaves the same splits."""
+    merging = 0
+    for request, left in legal:
+        if request.kind == "merge":
+            left, merging = left & ~merging, merging | left
+        if left:
+            yield request, left
 
 
 def on_target(rule: Rule, target: Clusters, weight: Weight) -> int:
