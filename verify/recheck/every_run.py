@@ -20,8 +20,8 @@ from clusterproof.verify.recheck.kernel import TooLarge, Wrong
 from clusterproof.verify.recheck.kernel.runs import Failed
 from clusterproof.verify.recheck.longest import Longest, on_all_intervals, on_each_target
 
-MOST_STATES = 1_000_000
-"""How many to walk, unless the user has set a time limit."""
+MOST_REQUESTS = 3_000_000
+"""How many to follow, unless the user has set a time limit."""
 
 
 def recheck(result: Result, certificate: EveryRun, code: Code) -> Iterator[Finding]:
@@ -112,13 +112,13 @@ class _Total:
 
 
 def _limit() -> Callable[[], None]:
-    """A function to call at each state."""
-    left = MOST_STATES if math.isinf(remaining()) else math.inf
+    """A function to call for each request."""
+    left = MOST_REQUESTS if math.isinf(remaining()) else math.inf
 
     def step() -> None:
         nonlocal left
         tick()
         if (left := left - 1) < 0:
-            raise TooLarge(f"there are over {MOST_STATES:,} states; give --timeout to walk on")
+            raise TooLarge(f"the walk is past {MOST_REQUESTS:,} requests; give --timeout to go on")
 
     return step

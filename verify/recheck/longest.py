@@ -1,9 +1,9 @@
 """The longest run on each target of one instance, by whichever of the kernel's ways applies."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from contextlib import suppress
 from functools import cache, partial
-from typing import NamedTuple, cast
+from typing import Any, NamedTuple, cast
 
 from clusterproof.algorithms import Partition
 from clusterproof.algorithms.classes.intervals import cut_at
@@ -15,9 +15,9 @@ from clusterproof.verify.purity.images import key_of
 from clusterproof.verify.recheck.callables import Game
 from clusterproof.verify.recheck.kernel import shapes
 from clusterproof.verify.recheck.kernel.classes import cluster_counts
-from clusterproof.verify.recheck.kernel.runs import Clusters, Failed, Request, called
+from clusterproof.verify.recheck.kernel.runs import Clusters, Failed, Learner, Request, called
 from clusterproof.verify.recheck.kernel.shapes import NoTree, Rule, Weight
-from clusterproof.verify.recheck.kernel.walk import Allowing, walk
+from clusterproof.verify.recheck.kernel.walk import walk
 
 ALWAYS_WALKED = 8
 """On so few points, every run of a shape is walked, so that nothing about it is trusted."""
@@ -52,30 +52,46 @@ def on_all_intervals(game: Game, run: Run) -> Longest | None:
 def on_each_target(
     game: Game, run: Run, targets: Sequence[Partition], step: Callable[[], None]
 ) -> Longest:
-    """`step` is called at each state that is walked."""
+    """`step` is called for each request that is followed."""
     if (rule := _rule_of(game)) is not None:
         on_target = partial(shapes.on_target, cache(rule))
         with suppress(NoTree, Failed):
             return _from_weights(run, targets, lambda w: [on_target(t, w) for t in targets])
-    # States that Python tells apart stay apart, whatever the engines' key makes of them.
-    learner = game.plain_learner._replace(key=lambda state: (state, key_of(state)))
+    if _has_shape(game, RestartRule):
+        return _with_restarts(game, run, targets, step)
+    learner, rules = _stepping(game.plain_learner, step), game.rules(run.max_clusters)
     costs: list[int] = []
-    most_clusters, restarts = 0, _has_shape(game, RestartRule)
+    most_clusters = 0
     for first in range(0, len(targets), _AT_ONCE):
         some = targets[first : first + _AT_ONCE]
-        allowing = partial(_followed, game.allowing(some), step, restarts)
-        cost_of = partial(_cost, run.count)
-        walked = walk(learner, game.rules(run.max_clusters), some, allowing, cost_of)
+        walked = walk(learner, rules, some, game.allowing(some), lambda r: _cost(run, r.kind))
         costs += walked.longest
         most_clusters = max(most_clusters, walked.most_clusters)
-    return Longest(targets, costs, most_clusters, by_shape=restarts)
+    return Longest(targets, costs, most_clusters, by_shape=False)
+
+
+def _with_restarts(
+    game: Game, run: Run, targets: Sequence[Partition], step: Callable[[], None]
+) -> Longest:
+    own = cast(RestartRule, game.learner).rule
+
+    def after_split(state: Any, request: Request, base: Clusters) -> Any:
+        return own.after_split(state, *request.positions)
+
+    rule = _stepping(Learner(partial(own.start, game.instance), own.base, after_split, _key), step)
+    rules, split, merge = game.rules(run.max_clusters), _cost(run, "split"), _cost(run, "merge")
+    costs, sizes = zip(
+        *(shapes.with_restarts(rule, rules, target, split, merge) for target in targets),
+        strict=True,
+    )
+    return Longest(targets, list(costs), max(sizes), by_shape=True)
 
 
 def _from_weights(
     run: Run, targets: Sequence[Partition], weights: Callable[[Weight], list[int]]
 ) -> Longest:
     """A split costs itself, and a merge for each cluster that it adds, but for the k that stay."""
-    split, merge = (_cost(run.count, Request(kind, ())) for kind in ("split", "merge"))
+    split, merge = _cost(run, "split"), _cost(run, "merge")
     totals = weights(lambda parts: split + merge * (parts - 1))
     costs = [total - merge * (len(t) - 1) for total, t in zip(totals, targets, strict=True)]
     return Longest(targets, costs, 1 + max(weights(lambda parts: parts - 1)), by_shape=True)
@@ -100,13 +116,18 @@ def _rule_of(game: Game) -> Rule | None:
     return rule
 
 
-def _followed(
-    allowing: Allowing, step: Callable[[], None], restarts: bool, proposal: Clusters, space: int
-) -> Iterable[tuple[Request, int]]:
-    step()
-    legal = allowing(proposal, space)
-    return shapes.one_merge(legal) if restarts else legal
+def _stepping(learner: Learner, step: Callable[[], None]) -> Learner:
+    def key(state: Any) -> Hashable:
+        step()
+        return _key(state)
+
+    return learner._replace(key=key)
 
 
-def _cost(count: str, request: Request) -> int:
-    return int(count in ("requests", f"{request.kind}s"))
+def _key(state: Any) -> Hashable:
+    """States that Python tells apart stay apart, whatever the engines' key makes of them."""
+    return state, key_of(state)
+
+
+def _cost(run: Run, kind: str) -> int:
+    return int(run.count in ("requests", f"{kind}s"))

@@ -68,7 +68,7 @@ def test_the_split_tree_agrees_with_brute_force(seed, m, k, contiguous, extended
 
 @settings(max_examples=100)
 @given(seeds, classes, counts)
-def test_one_order_of_merges_agrees_with_brute_force(seed, instance, count):
+def test_the_argument_for_restart_rules_agrees_with_brute_force(seed, instance, count):
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(longest, "ALWAYS_WALKED", 0)
         result = worst_case(RandomRestarts(seed), instance, count=count, certify=True)
@@ -186,7 +186,7 @@ def test_a_wrong_pass_is_withheld(seed, monkeypatch):
 
 def test_what_is_too_large_says_so(monkeypatch):
     many = worst_case("cluster-disjunction", "disjunctions", n=5, k=2, oracle="smt", certify=True)
-    monkeypatch.setattr(every_run, "MOST_STATES", 10)
+    monkeypatch.setattr(every_run, "MOST_REQUESTS", 10)
     long = worst_case("halving", "intervals", m=9, k=3, certify=True)
     for result in many, long:
         assert (result.verdict, is_certified(result)) == ("unknown", False)

@@ -5,11 +5,19 @@ impure nodes in its tree. One into p parts adds p − 1 clusters, and the merges
 the target's k. So a run is known from a sum of weights over the impure nodes.
 """
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterable
 from functools import cache, reduce
 from itertools import chain, product
 
-from clusterproof.verify.recheck.kernel.runs import Clusters, Request
+from clusterproof.verify.recheck.kernel.runs import (
+    Clusters,
+    Failed,
+    Learner,
+    Request,
+    Rules,
+    called,
+    proposal_of,
+)
 
 Rule = Callable[[tuple[int, ...]], Iterable[Iterable[int]]]
 Weight = Callable[[int], int]
@@ -18,17 +26,6 @@ Weight = Callable[[int], int]
 
 class NoTree(Exception):
     """The rule does not divide each cluster as the argument needs, so its runs must be walked."""
-
-
-def one_merge(legal: Iterable[tuple[Request, int]]) -> Iterator[tuple[Request, int]]:
-    """Every split, and each target's first merge. That is enough for a restart rule, which forgets
-    all merges at a split: any order of them is as long, and leaves the same splits."""
-    merging = 0
-    for request, left in legal:
-        if request.kind == "merge":
-            left, merging = left & ~merging, merging | left
-        if left:
-            yield request, left
 
 
 def on_target(rule: Rule, target: Clusters, weight: Weight) -> int:
@@ -67,6 +64,31 @@ def on_intervals(rule: Rule, m: int, most_cuts: int, weight: Weight) -> tuple[in
         inside = reduce(shared, (tables.pop(part) for part in children[node]), between)
         tables[node] = (0, *(best + weight(len(between)) for best in inside[1:]))
     return tables[range(m)]
+
+
+def with_restarts(
+    rule: Learner, rules: Rules, target: Clusters, split: int, merge: int
+) -> tuple[int, int]:
+    """The longest run of a restart rule, and its largest proposal. `rule` proposes the base, and
+    is told only of splits. A split forgets the merges, so a longest run makes them all first."""
+    label = {x: number for number, cluster in enumerate(target) for x in cluster}
+    start, seen, longest, most_clusters = called(rule.start), set[Hashable](), 0, 0
+    layer, splits = {(rule.key(start), 0): start}, 0
+    while layer:
+        earlier, layer = layer, {}
+        for (key, cost), state in earlier.items():
+            base = proposal_of(rule, state, rules)
+            met = {i: {label[x] for x in cluster} for i, cluster in enumerate(base) if cluster}
+            pure = [min(labels) for labels in met.values() if len(labels) == 1]
+            cost += merge * (len(pure) - len(set(pure)))
+            longest, most_clusters = max(longest, cost), max(most_clusters, len(met))
+            seen.add(key)
+            for i in (i for i, labels in met.items() if len(labels) > 1):
+                after = called(rule.update, state, Request("split", (i,)), base)
+                layer[rule.key(after), cost + split] = after
+        if (splits := splits + 1) > len(seen):
+            raise Failed("loop")
+    return longest, most_clusters
 
 
 def _parts(rule: Rule, cluster: tuple[int, ...]) -> list[tuple[int, ...]]:
