@@ -2,6 +2,8 @@
 
 from dataclasses import replace
 from functools import cache
+from importlib import import_module
+from pkgutil import iter_modules
 
 import pytest
 from msgspec import structs
@@ -35,7 +37,8 @@ from tests.verify.proofs.support import follows, scripts_of
 
 LEMMAS = {
     f"{name} {sort}": each
-    for name, found in vars(lemmas).items()
+    for module in iter_modules(lemmas.__path__)
+    for name, found in vars(import_module(f"{lemmas.__name__}.{module.name}")).items()
     if not name.startswith("_")
     for sort, each in (found.items() if isinstance(found, dict) else [("", found)])
     if isinstance(each, Lemma)

@@ -1,0 +1,144 @@
+"""Finite sets. A set is given as a `Sum` from `proof.count`, whose terms are 0 and 1."""
+
+from clusterproof.verify.proofs.argument import Argument, lemma
+from clusterproof.verify.proofs.lemmas.sums import (
+    any_sums,
+    sum_is_monotone,
+    sums_commute,
+    term_at_most_sum,
+)
+from clusterproof.verify.proofs.logic import (
+    Function,
+    Value,
+    below,
+    both,
+    choose,
+    either,
+    every,
+    implies,
+    negation,
+    some,
+)
+from clusterproof.verify.proofs.symbols import Sum
+
+
+@lemma
+def pigeonhole(proof: Argument) -> None:
+    """`total(c)` is the sum of the excuses of the pigeons before c."""
+    n, holes = proof.constant("n"), proof.constant("holes")
+    hole, excuse, total = map(proof.function, ("hole", "excuse", "total"))
+
+    def apart(c: Value, d: Value) -> Value:
+        return implies(both(c < d, excuse(c) == 0, excuse(d) == 0), hole(c) != hole(d))
+
+    summed = every(n, lambda c: both(excuse(c) >= 0, total(c + 1) == total(c) + excuse(c)))
+    housed = every(n, lambda c: implies(excuse(c) == 0, below(hole(c), holes)))
+    proof.premise("the excuses add up", both(n >= 0, total(0) == 0, summed))
+    proof.premise("a pigeon with no excuse has a hole", both(holes >= 0, housed))
+    proof.premise("no two of them share a hole", every(n, n, apart))
+    proof.goal(
+        "the pigeons number at most the holes and the excuses",
+        both(total(n) >= 0, n <= holes + total(n)),
+    )
+
+    # The last pigeon has an excuse; or it leaves, and the one in the last hole moves in.
+    def moved(c: Value) -> Value:
+        return choose(hole(c) == holes - 1, hole(n - 1), hole(c))
+
+    proof.conclude(
+        induction=n, smaller=[{"n": n - 1}, {"n": n - 1, "holes": holes - 1, "hole": moved}]
+    )
+
+
+def is_first(holds: Function, i: Value) -> Value:
+    """Whether i is the least index of which something holds."""
+    return both(holds(i), every(i, lambda j: negation(holds(j))))
+
+
+@lemma
+def least_member(proof: Argument) -> None:
+    n, member = proof.constant("n"), proof.function("member", sort="Bool")
+    proof.premise("the set is not empty", some(n, lambda i: member(i)))
+    proof.goal("it has a least member", some(n, lambda i: is_first(member, i)))
+    proof.conclude(induction=n)
+
+
+def _any_set(proof: Argument, name: str, n: Value) -> tuple[Sum, Function]:
+    """The size of a set of indices below n, and whether it has an index."""
+    size = proof.any_sum(name)
+    proof.premise(f"{name} is a count", every(n, lambda i: below(size.term(i), 2)))
+    return size, lambda i: size.term(i) == 1
+
+
+@lemma
+def count_of_subset(proof: Argument) -> None:
+    n = proof.constant("n")
+    (small, in_small), (large, in_large) = (_any_set(proof, name, n) for name in ("small", "large"))
+    proof.premise("one set is in the other", every(n, lambda i: implies(in_small(i), in_large(i))))
+    proof.goal("it is no larger", both(small(n) >= 0, small(n) <= large(n)))
+    proof.conclude(by=[small, large], induction=n)
+
+
+@lemma
+def count_of_disjoint(proof: Argument) -> None:
+    n = proof.constant("n")
+    (left, in_left), (right, in_right) = (_any_set(proof, name, n) for name in ("left", "right"))
+    apart = every(n, lambda i: negation(both(in_left(i), in_right(i))))
+    proof.premise("the sets are disjoint", both(n >= 0, apart))
+    proof.goal("together they have at most n members", left(n) + right(n) <= n)
+    proof.conclude(by=[left, right], induction=n)
+
+
+@lemma
+def count_of_complement(proof: Argument) -> None:
+    n = proof.constant("n")
+    (left, in_left), (right, in_right) = (_any_set(proof, name, n) for name in ("left", "right"))
+    parted = every(n, lambda i: in_left(i) != in_right(i))
+    proof.premise("each index is in exactly one set", both(n >= 0, parted))
+    proof.goal("together they have n members", left(n) + right(n) == n)
+    proof.conclude(by=[left, right], induction=n)
+
+
+@lemma
+def count_is_positive(proof: Argument) -> None:
+    n = proof.constant("n")
+    total, has = _any_set(proof, "total", n)
+    proof.goal(
+        "a count is positive exactly if there is a member",
+        both(total(n) >= 0, (total(n) > 0) == some(n, has)),
+    )
+    proof.conclude(by=[total], induction=n)
+
+
+@lemma
+def count_at_most_one(proof: Argument) -> None:
+    n = proof.constant("n")
+    total, has = _any_set(proof, "total", n)
+    proof.premise(
+        "all members are equal", every(n, n, lambda i, j: implies(both(has(i), has(j)), i == j))
+    )
+    proof.goal("there is at most one", either(total(n) == 0, both(total(n) == 1, some(n, has))))
+    proof.conclude(by=[total], induction=n)
+
+
+@lemma
+def union_bound(proof: Argument) -> None:
+    """Set c < k has `part(n, c)` members, and `total(k)` is the sum of these sizes."""
+    n, k, i = proof.constant("n"), proof.constant("k"), proof.constant("i")
+    union, in_union = _any_set(proof, "union", n)
+    part, total = any_sums(proof, "part"), proof.any_sum("total")
+    counts = every(n, k, lambda i, c: part.term(i, c) >= 0)
+    covered = every(n, lambda i: implies(in_union(i), some(k, lambda c: part.term(i, c) == 1)))
+    proof.premise("the parts are counts", both(n >= 0, k >= 0, counts))
+    proof.premise("they cover the union", covered)
+    proof.premise("the total is of their sizes", every(k, lambda c: total.term(c) == part(n, c)))
+    proof.goal("the union is no larger than the total", union(n) <= total(k))
+
+    parts_with = proof.sum("parts_with", lambda c, i: part.term(i, c))
+    pairs = proof.sum("pairs", lambda i: parts_with(k, i))
+    with proof.suppose("i is an index", below(i, n)):
+        each = proof.use(term_at_most_sum["Int"], n=k, total=parts_with.at(i))
+        once = proof.step("a member is in a part", union.term(i) <= parts_with(k, i), by=[each])
+    summed = proof.use(sum_is_monotone["Int"], small=union, large=pairs)
+    swapped = proof.use(sums_commute["Int"], row=parts_with, rows=pairs, column=part, columns=total)
+    proof.conclude(by=[once.for_all(i), summed, swapped])
