@@ -1,4 +1,4 @@
-"""How far the SMT oracle reaches, and what the proofs cost. Prints two Markdown tables.
+"""How far the SMT oracle reaches. Prints a Markdown table.
 
 Exits with 1 if a required case gives no value, or the wrong one, within a minute.
 """
@@ -7,8 +7,6 @@ import sys
 from time import process_time
 
 from clusterproof.verify import worst_case
-from clusterproof.verify.proofs.theorems import THEOREMS
-from clusterproof.verify.questions.proof import prove
 
 SECONDS = 60
 
@@ -43,20 +41,5 @@ def reach() -> bool:
     return reached
 
 
-def proofs() -> bool:
-    print("\n| Proof | Steps | Guards | CPU seconds |\n|---|---|---|---|")
-    proved = True
-    for theorem in THEOREMS.values():
-        started = process_time()
-        result = prove(theorem)
-        seconds, proof = process_time() - started, result.proof
-        counts = (
-            f"{len(proof.obligations)} | {len(proof.guards)}" if proof else f"{result.reason} |"
-        )
-        print(f"| `{theorem.id}` | {counts} | {seconds:.2f} |", flush=True)
-        proved &= bool(result)
-    return proved
-
-
 if __name__ == "__main__":
-    sys.exit(0 if all([reach(), proofs()]) else 1)
+    sys.exit(0 if reach() else 1)

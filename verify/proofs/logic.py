@@ -12,7 +12,7 @@ from contextvars import ContextVar
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
-from itertools import product
+from itertools import product, starmap
 from typing import Any, Literal
 
 Sort = Literal["Bool", "Int", "Real"]
@@ -109,6 +109,8 @@ def negation(part: Value) -> Value:
 
 
 def implies(premise: Value, conclusion: Value) -> Value:
+    if premise is False:
+        return True
     if isinstance(premise, Term) and isinstance(conclusion, Term):
         return Term("=>", "Bool", (premise, conclusion))
     return either(negation(premise), conclusion)
@@ -128,6 +130,8 @@ def real(integer: Value) -> Value:
 
 def below(index: Value, size: Value) -> Value:
     """Whether 0 ≤ index < size."""
+    if type(index) is type(size) is int:
+        return 0 <= index < size
     return both(index >= 0, index < size)
 
 
@@ -141,8 +145,8 @@ def some(*sizes_and_body: Any) -> Value:
 
 
 def quantified(head: str, sizes: Sequence[Value], body: Function) -> Value:
-    if not any(isinstance(size, Term) for size in sizes):
-        cases = (body(*indices) for indices in product(*map(range, sizes)))
+    if Term not in map(type, sizes):
+        cases = starmap(body, product(*map(range, sizes)))
         return _connected("and" if head == "forall" else "or", head == "forall", cases)
     variables, formula = opened(body, len(sizes))
     parts = *(lifted(size, "Int") for size in sizes), lifted(formula, "Bool")
@@ -196,7 +200,7 @@ def _connected(head: str, unit: bool, parts: Iterable[Value]) -> Value:
     for part in parts:
         if part is unit:
             continue
-        if isinstance(part, bool):
+        if type(part) is bool:
             return part
         terms.append(lifted(part, "Bool"))
     return Term(head, "Bool", tuple(terms)) if len(terms) > 1 else terms[0] if terms else unit

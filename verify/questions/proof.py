@@ -7,6 +7,7 @@ from clusterproof.reports.records import Result
 from clusterproof.reports.records.proof import Proof
 from clusterproof.verify.core.budget import tick
 from clusterproof.verify.core.results import undecided
+from clusterproof.verify.proofs.answers import Answers
 from clusterproof.verify.proofs.guards import guards
 from clusterproof.verify.proofs.theorem import Theorem, Unproved, Untied
 from clusterproof.verify.recheck.kernel import Wrong
@@ -14,6 +15,8 @@ from clusterproof.verify.recheck.proof import obligations
 
 PATIENCE = 60
 """The most seconds for one query. Each takes a small fraction of one."""
+
+Z3_ANSWERS = Answers(True, False)
 
 
 def prove(theorem: Theorem, deep: bool = False, searched: Result | None = None) -> Result:
@@ -71,9 +74,12 @@ def satisfiable(script: str, about: str = "a guard against vacuity") -> bool:
     # z3 is slow to import, and listing or explaining a claim does not need it.
     from clusterproof.verify.core.solver import GaveUp, Session
 
-    session = Session()
-    try:
+    def decide() -> bool:
+        session = Session()
         return session.solver(*session.parsed(script), patience=PATIENCE).satisfiable()
+
+    try:
+        return Z3_ANSWERS.to(script, decide)
     except GaveUp as error:
         tick()
         raise Unproved(f"{error}, on {about}") from None

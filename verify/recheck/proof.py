@@ -3,12 +3,14 @@
 import json
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
 from hashlib import sha256
 from typing import Any
 
 from clusterproof.reports.mathematics import unmarked
 from clusterproof.reports.records import Result
 from clusterproof.reports.records.proof import Binding, Derivation, Proof, Script, Step
+from clusterproof.verify.proofs.answers import Answers
 from clusterproof.verify.proofs.theorems import THEOREMS
 from clusterproof.verify.recheck import second_solver
 from clusterproof.verify.recheck.findings import Code, Finding
@@ -25,6 +27,8 @@ WITHOUT_A_GOAL = {
     "kleinberg/theorem-3-1": "8de6546ebc9fe81694755f11a4e857d7",
 }
 """Digests of the proofs that formats 1 and 2 hold."""
+
+CVC5_ANSWERS = Answers("sat", "unsat")
 
 
 def recheck(result: Result, proof: Proof, code: Code) -> Iterator[Finding]:
@@ -52,8 +56,7 @@ def recheck(result: Result, proof: Proof, code: Code) -> Iterator[Finding]:
         yield Finding("confirmed", "the steps lead from the premises and definitions to the goal")
     undecided = 0
     for script in scripts:
-        # With enum_inst, when no pattern matches, cvc5 tries the terms at hand.
-        answer = second_solver.answer(script.smtlib, enum_inst="true")
+        answer = second_answer(script.smtlib)
         if answer == "sat":
             raise Wrong(f"cvc5 finds that this step does not follow: {script.name}")
         if answer != "unsat":
@@ -66,6 +69,13 @@ def recheck(result: Result, proof: Proof, code: Code) -> Iterator[Finding]:
     yield Finding("trusted", "the tie to the code and the guards, which `check` runs")
     if result.claim is not None:
         yield Finding("trusted", f"that the claim says no more: {result.claim.statement}")
+
+
+def second_answer(smtlib: str) -> str:
+    """What cvc5 says of a step's query, which is `unsat` if the step follows."""
+    # With enum_inst, when no pattern matches, cvc5 tries the terms at hand.
+    decide = partial(second_solver.answer, smtlib, enum_inst="true")
+    return CVC5_ANSWERS.to(smtlib, decide)
 
 
 def obligations(derivation: Derivation, premises: Sequence[str]) -> list[Script]:

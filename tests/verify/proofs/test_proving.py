@@ -30,7 +30,6 @@ from clusterproof.verify.proofs.theorems.kleinberg import THEOREM_3_1
 from clusterproof.verify.proofs.tie import follow
 from clusterproof.verify.questions.proof import prove, satisfiable
 from clusterproof.verify.recheck import proof as loader
-from clusterproof.verify.recheck import second_solver
 from clusterproof.verify.recheck.kernel import Wrong
 from clusterproof.verify.recheck.kernel import proofs as kernel
 from tests.verify.proofs.support import follows, scripts_of
@@ -69,7 +68,7 @@ def test_both_solvers_prove_each_lemma(name):
     proof = Argument()
     LEMMAS[name].argument(proof)
     assert follows(proof)
-    answers = {second_solver.answer(each.smtlib, enum_inst="true") for each in scripts_of(proof)}
+    answers = {loader.second_answer(each.smtlib) for each in scripts_of(proof)}
     assert answers == {"unsat"}
 
 
@@ -246,7 +245,7 @@ def test_a_search_that_disagrees_outranks_the_proof():
 
 @pytest.mark.parametrize("stop", [solver.GaveUp("it gave up"), KeyboardInterrupt()])
 @pytest.mark.parametrize("answered", [0, 1, 2, 5])
-def test_a_solver_that_stops_proves_nothing(monkeypatch, stop, answered):
+def test_a_solver_that_stops_proves_nothing(monkeypatch, no_answers, stop, answered):
     real, allowance = solver.Solver.satisfiable, iter(range(answered))
 
     def satisfiable(self):

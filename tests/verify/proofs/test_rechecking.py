@@ -15,6 +15,7 @@ from clusterproof.verify.questions import proof as proving
 from clusterproof.verify.questions.proof import prove
 from clusterproof.verify.questions.recheck import recheck
 from clusterproof.verify.recheck import second_solver
+from clusterproof.verify.recheck.proof import second_answer
 from clusterproof.verify.recheck.results import exit_code
 from tests.verify.proofs.support import scripts_of
 
@@ -43,7 +44,7 @@ def edit(path, change):
 def test_cvc5_discharges_every_step(id):
     pytest.importorskip("cvc5")
     scripts = scripts_of(THEOREMS[id].written())
-    answers = {each.name: second_solver.answer(each.smtlib, enum_inst="true") for each in scripts}
+    answers = {each.name: second_answer(each.smtlib) for each in scripts}
     assert set(answers.values()) == {"unsat"}, answers
 
 
@@ -146,14 +147,14 @@ def test_an_edited_proof_fails(saved, change):
     assert "confirmed" not in findings
 
 
-def test_without_cvc5_it_says_what_was_not_run(saved, monkeypatch):
+def test_without_cvc5_it_says_what_was_not_run(saved, monkeypatch, no_answers):
     monkeypatch.setitem(sys.modules, "cvc5", None)
     code, findings = rechecked(saved)
     assert code == 3
     assert "not run: it needs cvc5" in findings
 
 
-def test_cvc5_giving_up_confirms_nothing(saved, monkeypatch):
+def test_cvc5_giving_up_confirms_nothing(saved, monkeypatch, no_answers):
     pytest.importorskip("cvc5")
     monkeypatch.setattr(second_solver, "answer", lambda *_, **__: "unknown (TIMEOUT)")
     code, findings = rechecked(saved)

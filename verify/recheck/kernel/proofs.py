@@ -1,10 +1,10 @@
 """The rules of a proof, as docs/proofs.md states them. A solver decides the queries made here.
 
-A term is an S-expression over `$symbols` and integer `?variables`. A symbol's sorts are letters:
-"IIB" takes two integers to a truth value.
+A term is an S-expression over `$symbols` and integer `?variables`. Sorts are letters, as in "IIB".
 """
 
 import re
+from functools import lru_cache
 from typing import Any
 
 from clusterproof.verify.recheck.kernel import require
@@ -48,12 +48,11 @@ def queries(proof: dict[str, Any]) -> dict[str, str]:
             fact, *owed = (_put(each, {}, values) for each in (fact, *owed))
             if inductive:
                 owed += [("<=", "0", smaller := _put(measure, {}, values)), ("<", smaller, measure)]
-            if owed:
-                fact = "=>", ("and", *owed) if len(owed) > 1 else owed[0], fact
+            condition = ("and", *owed) if len(owed) > 1 else owed and owed[0]
             _formula(_all(variables, "true"), sorts)
-            facts.append(_all(variables, fact))
+            facts.append(_all(variables, ("=>", condition, fact) if owed else fact))
         lines = [f"(assert {_text(_put(fact, {}, same))})" for fact in (*facts, ("not", formula))]
-        for symbol in sorted(_symbols(lines), reverse=True):
+        for symbol in sorted(_symbols((*lines,)), reverse=True):
             *domain, sort = (_SORTS[letter] for letter in sorts[symbol])
             lines.insert(0, f"(declare-fun {symbol} {_text(domain)} {sort})")
         scripts[name] = "\n".join(["(set-logic ALL)", *lines, "(check-sat)", ""])
@@ -91,8 +90,8 @@ def _sort(term: Term, sorts: dict[str, str]) -> str:
         names, body = parts
         require(names and all(map(_VARIABLE.fullmatch, names)), f"{names} are no variables")
         return _sort(("not", body), sorts | dict.fromkeys(names, "I"))
-    rules = [rule for words, rule in _OPERATORS.items() if re.fullmatch(words, head)]
-    given, rule = "".join(_sort(part, sorts) for part in parts), sorts.get(head, "".join(rules))
+    rule = sorts.get(head) or "".join(r for w, r in _OPERATORS.items() if re.fullmatch(w, head))
+    given = "".join(_sort(part, sorts) for part in parts)
     found = [sort for sort in _SORTS if re.fullmatch(rule, given + sort)]
     require(found, f"{head} is unknown, or is given the wrong sorts")
     return found[0]
@@ -120,6 +119,7 @@ def _text(term: Term) -> str:
     return term if isinstance(term, str) else f"({' '.join(map(_text, term))})"
 
 
+@lru_cache(4096)
 def _symbols(term: Term) -> set[str]:
     return set(re.findall(r"\$[^\s()]+", _text(term)))
 
