@@ -71,7 +71,7 @@ def _judged(result: Result, findings: list[Finding]) -> Result:
     # An enumeration is already as plain as its check would be.
     if result.verdict in ("proved", "verified") and set(missing) - {ENUMERATION}:
         first = next(each for each in missing if each != ENUMERATION)
-        return _withheld(result, f"this is not certified: {first}")
+        return _withheld(result, f"the kernel has not confirmed that ({first})")
     return result
 
 
@@ -87,4 +87,5 @@ def _withheld(result: Result, why: str) -> Result:
         strategy=None,
         proof=None,
         certificate=None,
+        trusted=[],
     )

@@ -1,5 +1,6 @@
 """Confirming both sides of an optimum, on every instance of its class."""
 
+import math
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -11,12 +12,15 @@ from clusterproof.reports.records.optimum import Copy, Optimum, Position
 from clusterproof.reports.records.question import OptimalQuestion
 from clusterproof.reports.records.strategy import Strategy
 from clusterproof.reports.wording import counted
-from clusterproof.verify.core.budget import tick
+from clusterproof.verify.core.budget import remaining, tick
 from clusterproof.verify.recheck.bounds import bound_at
 from clusterproof.verify.recheck.classes import instances_of
 from clusterproof.verify.recheck.findings import Code, Finding
 from clusterproof.verify.recheck.following import most_requests
 from clusterproof.verify.recheck.kernel import TooLarge, Wrong, lower_bound
+
+MOST_POINTS = 256
+"""In one position, unless the user has set a time limit. The check is at least cubic in them."""
 
 
 class _Value(NamedTuple):
@@ -80,6 +84,9 @@ def _values(
 
 
 def _confirmed(stored: list[Position], cap: int | None) -> list[lower_bound.Position]:
+    points = max((len(target) for position in stored for target in position.targets), default=0)
+    if points > MOST_POINTS and math.isinf(remaining()):
+        raise TooLarge(f"a position has over {MOST_POINTS} points; give --timeout to go on")
     positions = [
         lower_bound.Position(p.requests, p.overlap, p.targets, list(map(_copy, p.children)))
         for p in stored
