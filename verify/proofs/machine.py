@@ -101,6 +101,10 @@ class Machine(ABC, Generic[State]):
         """Steps from the invariant toward the promises and the floor under the ranking."""
         return ()
 
+    def before_split(self, proof: Argument, state: State) -> Sequence[Fact]:
+        """Steps from the invariant that are needed to see that a split lowers the ranking."""
+        return ()
+
     def recursions(self) -> Sequence[Reason]:
         """The recursive definitions that the stepping stones need."""
         return ()

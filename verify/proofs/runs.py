@@ -148,10 +148,11 @@ class _Induction:
         after = self._named(kind, after)
         with proof.suppose("the invariant holds", self._invariant(state)):
             proof.foil(f"no {kind} is ever legal", negation(legal))
+            before = machine.before_split(proof, state) if kind == "split" else ()
             with proof.suppose(f"the {kind} is legal", legal):
                 known, holds = self._reaching(f"on a {kind}", after, stones)
                 falls = machine.rank(after) < machine.rank(state)
-                lowers = proof.step(f"a {kind} lowers the ranking", falls, by=known)
+                lowers = proof.step(f"a {kind} lowers the ranking", falls, by=[*before, *known])
                 whole = both(self._invariant(after), falls)
                 sound = proof.step(f"a {kind} is in order", whole, by=[*holds, lowers], only=True)
         values = {"p": run.p(t - 1), "q": run.q(t - 1)}
