@@ -1,6 +1,7 @@
 """Tying a machine to the code: both are taken through every run on small instances."""
 
 from collections.abc import Iterable
+from functools import cache
 from typing import Any
 
 from clusterproof.algorithms import Instance, Learner, Merge, Partition, Request
@@ -24,6 +25,8 @@ def follow(
     for instance in instances:
         for target in instance.targets:
             machine = model(Symbols(model.case(instance, target)))
+            # The tests for a legal request ask about each point many times.
+            vars(machine)["holds"] = cache(machine.holds)
             try:
                 transitions += _every_run(machine, learner, instance, target)
             except Untied as error:
