@@ -2,7 +2,7 @@
 
 Claims: verify/claims/statements/disjunction_variants.py, verify/claims/statements/disjunctions.py
 Proofs: verify/proofs/theorems/bucket.py, verify/proofs/theorems/disjoint.py,
-    verify/proofs/theorems/disjunctions.py
+    verify/proofs/theorems/disjoint_bucket.py, verify/proofs/theorems/disjunctions.py
 """
 
 from collections.abc import Sequence

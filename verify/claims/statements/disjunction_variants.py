@@ -1,9 +1,11 @@
 """Disjunctions with negated literals or a default bucket, and two variants that fail.
 
 Learners: algorithms/learners/disjunctions.py, algorithms/learners/near_misses.py
+Proof: verify/proofs/theorems/disjoint_bucket.py
 """
 
 from collections.abc import Iterator
+from itertools import chain
 from typing import Any
 
 from clusterproof.algorithms import Transition
@@ -17,6 +19,8 @@ from clusterproof.verify.claims.statements.disjunctions import (
     on_restarting_rows,
     proposes_partitions,
 )
+from clusterproof.verify.proofs.theorems.disjoint_bucket import THEOREM_4_DISJOINT
+from clusterproof.verify.questions.proof import prove
 from clusterproof.verify.questions.sweep import combined
 from clusterproof.verify.questions.worst_case import worst_case
 
@@ -97,8 +101,10 @@ def merged_clusters_stay_pure(step: Transition) -> bool:
     "disjunctions/theorem-4-disjoint",
     "With a default bucket, Disjoint-Disjunction proposes partitions and takes at most "
     "⟦(n − k + 1)(n − k + 4)/2⟧ requests, which is the ⟦O(n²)⟧ of Theorem 4.",
+    verdict="proved",
     source=BALCAN_BLUM,
     section=EXTENDED,
+    trusted=THEOREM_4_DISJOINT.trusted,
     foils=[
         foil("⟦n − k + 1⟧ requests, as with overlaps", bound="n - k + 1"),
         LINEAR,
@@ -107,12 +113,13 @@ def merged_clusters_stay_pure(step: Transition) -> bool:
 )
 def theorem_4_disjoint(
     deep: bool, learner: str = "disjoint-disjunction", bound: str = "(n - k + 1)*(n - k + 4)/2"
-) -> Iterator[Result]:
-    """Search every state, on every set of distinct rows that has a target, and then on larger data
-    that force restarts."""
+) -> Result:
+    """Induction over requests: ⟦k⟧ clusters stay unmerged, and with ⟦k + d⟧ variables left, the
+    other unmerged clusters plus ⟦d(d + 1)/2⟧ fall with each one. As a cross-check, search every
+    state, on every set of distinct rows that has a target, and on data that force restarts."""
     options: dict[str, Any] = {"extended": True, "bound": bound, "invariant": proposes_partitions}
-    yield every_data_set(learner, "disjunctions", range(1, 5), deep, **options)
-    yield combined(on_restarting_rows(learner, "disjunctions", **options), f"Also {RESTARTS}.")
+    small = every_data_set(learner, "disjunctions", range(1, 5), deep, **options)
+    return prove(THEOREM_4_DISJOINT, deep, and_restarts(small, learner, "disjunctions", **options))
 
 
 @claim(
@@ -145,3 +152,9 @@ def every_data_set(learner: str, concepts: str, k: range, deep: bool, **options:
         (worst_case(learner, concepts, n=n, k=k, **options) for n, k in sizes),
         f"Every data set with ⟦n ≤ 3⟧ and ⟦{k[0]} ≤ k ≤ {k[-1]}⟧{more}.",
     )
+
+
+def and_restarts(small: Result, learner: str, concepts: str, **options: Any) -> Result:
+    """A search of small data sets, and then of the larger ones that force restarts."""
+    parts = chain([small], on_restarting_rows(learner, concepts, **options))
+    return combined(parts, f"{small.scope} Also {RESTARTS}.")

@@ -42,8 +42,7 @@ class WithBucket(OverlappingMachine):
         self.default = new.constant("default")
 
     def explained(self) -> Named:
-        each = self._housed(self.relevant, self.has, self.n)
-        return {"each target cluster but one is a disjunction": both(self.n >= 0, each)}
+        return self.explained_but_for(self.default)
 
     def start(self) -> Clusters:
         n, has = self.n, self.has
@@ -121,7 +120,7 @@ class WithBucket(OverlappingMachine):
         def position(c: Value) -> Value:
             return choose(c == self.default, state.size - 1, state.home(self.member(c)))
 
-        return [self._distinct(proof, state, position)]
+        return [self.at_least_k(proof, state.size, position)]
 
     def _housed(self, home: Function, holds: Function, size: Value) -> Value:
         return every(

@@ -64,7 +64,7 @@ class DisjointMachine(OnDisjunctions[DisjointState]):
         )
 
     def holds(self, state: DisjointState, p: Value, x: Value) -> Value:
-        return some(state.size, lambda v: both(state.joined(v) == p, _goes_with(state, v, x)))
+        return some(state.size, lambda v: both(state.joined(v) == p, goes_with(state, v, x)))
 
     def start(self) -> DisjointState:
         return self._restarted("start", self.n, self.has, self.relevant)
@@ -90,23 +90,30 @@ class DisjointMachine(OnDisjunctions[DisjointState]):
         )
 
     def invariant(self, state: DisjointState) -> Named:
-        size, has, joined, home, opened, place = state
+        size, has, joined, home, _, _ = state
         m = self.m
 
         def pure_once_merged(u: Value, v: Value, w: Value, x: Value, y: Value) -> Value:
             merged = both(joined(u) != u, joined(v) == joined(u), joined(w) == joined(u))
-            inside = both(_goes_with(state, v, x), _goes_with(state, w, y))
+            inside = both(goes_with(state, v, x), goes_with(state, w, y))
             return implies(both(merged, inside), self.label(x) == self.label(y))
+
+        return {
+            "each point has a pure variable": every(m, lambda x: self.at_home(x, home, has, size)),
+            "a merged cluster is pure": every(size, size, size, m, m, pure_once_merged),
+            **self.open_positions(state),
+        }
+
+    def open_positions(self, state: DisjointState) -> Named:
+        size, _, joined, _, opened, place = state
 
         def in_order(v: Value, w: Value) -> Value:
             return implies(both(v < w, joined(v) == v, joined(w) == w), place(v) < place(w))
 
         return {
-            "each point has a pure variable": every(m, lambda x: self.at_home(x, home, has, size)),
             "each variable is at an open position": every(
                 size, lambda v: both(below(joined(v), size), joined(joined(v)) == joined(v))
             ),
-            "a merged cluster is pure": every(size, size, size, m, m, pure_once_merged),
             "the open positions are counted": both(
                 opened >= 0,
                 every(size, lambda v: implies(joined(v) == v, below(place(v), opened))),
@@ -130,16 +137,19 @@ class DisjointMachine(OnDisjunctions[DisjointState]):
     def on_any_state(self, proof: Argument, state: DisjointState) -> Sequence[Fact]:
         x, v = self.point, proof.constant("v")
         least = proof.use(least_member, n=state.size, member=lambda u: state.has(u, x))
-        first = some(state.size, lambda u: _goes_with(state, u, x))
+        first = some(state.size, lambda u: goes_with(state, u, x))
         goes = proof.step(
             "each point goes with a variable", implies(below(x, self.m), first), by=[least]
         )
-        with proof.suppose("it goes with ⟦v⟧", both(below(v, state.size), _goes_with(state, v, x))):
+        with proof.suppose("it goes with ⟦v⟧", both(below(v, state.size), goes_with(state, v, x))):
             there = both(below(state.joined(v), state.size), self.holds(state, state.joined(v), x))
             held = proof.step("it is in the cluster that ⟦v⟧ has joined", there)
             covered = some(state.size, lambda p: self.holds(state, p, x))
             held = proof.step("so it is in the proposal", covered, by=[held], only=True)
-        return [goes, held.for_all(v)]
+        each = implies(below(x, self.m), covered)
+        return [
+            proof.step("each point is in the proposal", each, by=[goes, held.for_all(v)], only=True)
+        ]
 
     def _restarted(self, step: str, size: Value, has: Function, home: Function) -> DisjointState:
         return self.state(
@@ -147,7 +157,7 @@ class DisjointMachine(OnDisjunctions[DisjointState]):
         )
 
 
-def _goes_with(state: DisjointState, v: Value, x: Value) -> Value:
+def goes_with(state: DisjointState, v: Value, x: Value) -> Value:
     """Whether v is the first of the variables that x has left."""
     return is_first(lambda u: state.has(u, x), v)
 

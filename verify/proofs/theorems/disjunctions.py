@@ -62,10 +62,24 @@ class OnDisjunctions(Machine[State]):
         each = every(self.m, lambda x: self.at_home(x, self.relevant, self.has, self.n))
         return {"each target cluster is a disjunction": both(self.n >= 0, each)}
 
+    def explained_but_for(self, default: Value) -> Named:
+        def has_reason(x: Value) -> Value:
+            explained = self.at_home(x, self.relevant, self.has, self.n)
+            return either(self.label(x) == default, explained)
+
+        each = both(self.n >= 0, every(self.m, has_reason))
+        return {"each target cluster but one is a disjunction": each}
+
     def at_home(self, x: Value, home: Function, holds: Function, size: Value) -> Value:
         """Whether `home(x)` is one of the sets, and a pure one that holds x."""
         pure = every(self.m, lambda y: implies(holds(home(x), y), self.label(y) == self.label(x)))
         return both(below(home(x), size), holds(home(x), x), pure)
+
+    def at_least_k(self, proof: Argument, size: Value, position: Function) -> Fact:
+        """If the target's clusters have different positions below `size`, that is at least k."""
+        return proof.use(
+            pigeonhole, n=self.k, holes=size, hole=position, excuse=lambda c: 0, total=lambda c: 0
+        )
 
 
 class Clusters(NamedTuple):
@@ -115,7 +129,7 @@ class OverlappingMachine(OnDisjunctions[Clusters]):
         return self.n - self.k
 
     def on_any_state(self, proof: Argument, state: Clusters) -> Sequence[Fact]:
-        return [self._distinct(proof, state, lambda c: state.home(self.member(c)))]
+        return [self.at_least_k(proof, state.size, lambda c: state.home(self.member(c)))]
 
     def _joined(self, state: Clusters, kept: Value, gone: Value) -> Clusters:
         size, holds, home = state
@@ -126,17 +140,6 @@ class OverlappingMachine(OnDisjunctions[Clusters]):
                 holds(skipping(gone, i), x), both(skipping(gone, i) == kept, holds(gone, x))
             ),
             home=lambda x: closing_up(gone, choose(home(x) == gone, kept, home(x))),
-        )
-
-    def _distinct(self, proof: Argument, state: Clusters, position: Function) -> Fact:
-        """The target's clusters have different positions, so there are at least k."""
-        return proof.use(
-            pigeonhole,
-            n=self.k,
-            holes=state.size,
-            hole=position,
-            excuse=lambda c: 0,
-            total=lambda c: 0,
         )
 
 
