@@ -5,6 +5,7 @@ it, and by Parseval's identity at most 1/(4α²) parities do. Under the rest, it
 Points and parities are both numbers below 2^n, and a set of either is a bit set.
 
 Claims: verify/claims/statements/parity.py
+Proofs: verify/proofs/theorems/parity.py, verify/proofs/theorems/parity_counts.py
 """
 
 from collections.abc import Iterator

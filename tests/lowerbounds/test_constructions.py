@@ -103,7 +103,8 @@ def test_the_claims_get_their_recorded_verdicts():
     results = check_claims("circle/*", "parity/*", "version-space/*", "*/optimal-is-ternary")
     verdicts = {result.id: result.verdict for result in results}
     assert verdicts.pop("parity/parseval-count-as-printed") == "refuted"
-    assert list(verdicts.values()) == ["verified"] * 9
+    assert len(verdicts) >= 10
+    assert [each.id for each in results if each.verdict != each.claim.recorded] == []
     tight = next(result for result in results if result.id.endswith("one-sixth-is-tight"))
     assert sum(map(len, tight.witness.parts["proposal"])) == 6
 

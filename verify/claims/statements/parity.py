@@ -2,6 +2,7 @@
 
 Learners: algorithms/learners/near_misses.py, algorithms/learners/parity.py
 Construction: lowerbounds/parity.py
+Proofs: verify/proofs/theorems/parity.py, verify/proofs/theorems/parity_counts.py
 """
 
 from collections.abc import Iterator
@@ -11,7 +12,10 @@ from clusterproof.reports.records import Result
 from clusterproof.verify.claims.shape import attained, claim, exactly, foil, for_all, one_fewer
 from clusterproof.verify.claims.statements import BALCAN_BLUM, LATER
 from clusterproof.verify.inputs.formula import Formula
+from clusterproof.verify.proofs.theorems.parity import THEOREM_8
+from clusterproof.verify.proofs.theorems.parity_counts import PARSEVAL_COUNT, SUBSPACE_COUNT
 from clusterproof.verify.questions.optimal import optimal
+from clusterproof.verify.questions.proof import prove
 from clusterproof.verify.questions.sweep import combined
 from clusterproof.verify.questions.worst_case import worst_case
 
@@ -23,14 +27,18 @@ EVERY_SET = "Every non-empty subset of ⟦{0,1}^n⟧ for ⟦n ≤ 4⟧."
     "parity/parseval-count",
     "A non-empty set of density ⟦α⟧ is pure for at most ⟦1/(4α²)⟧ non-constant parities, and each "
     "of them has correlation ⟦±2α⟧ with it.",
+    verdict="proved",
     source=BALCAN_BLUM,
     section=SECTION,
+    trusted=PARSEVAL_COUNT.trusted,
     foils=[foil("one parity fewer", fewer=1)],
 )
-def parseval_count(fewer: int = 0) -> Result:
-    """Find the pure parities point by point, and the correlations by an integer Walsh–Hadamard
-    transform. Bit ⟦x⟧ of `points` says whether point ⟦x⟧ is in the set."""
-    return for_all(_sets(fewer=fewer), parseval_bounds, EVERY_SET)
+def parseval_count(deep: bool, fewer: int = 0) -> Result:
+    """The count follows from the sharper ⟦1/α − 1⟧, and the correlation from the balance of a
+    non-constant parity. As a cross-check, find the pure parities of each small set point by
+    point, and the correlations by an integer Walsh–Hadamard transform. Bit ⟦x⟧ of `points` says
+    whether point ⟦x⟧ is in the set."""
+    return prove(PARSEVAL_COUNT, deep, for_all(_sets(fewer=fewer), parseval_bounds, EVERY_SET))
 
 
 def parseval_bounds(n: int, points: int, fewer: int) -> bool:
@@ -62,14 +70,17 @@ def parseval_bounds_all(n: int, points: int) -> bool:
     "parity/subspace-count",
     "Sharper than Parseval's count: a non-empty set of density ⟦α⟧ is pure for at most ⟦1/α⟧ "
     "parities, the constant one included.",
+    verdict="proved",
     source=BALCAN_BLUM,
     section=SECTION,
+    trusted=SUBSPACE_COUNT.trusted,
     foils=[foil("one parity fewer", fewer=1)],
 )
-def subspace_count(fewer: int = 0) -> Result:
-    """Count the pure parities of each set. They form a subspace, and the set lies in one coset
-    of its dual."""
-    return for_all(_sets(fewer=fewer), subspace_bounds, EVERY_SET)
+def subspace_count(deep: bool, fewer: int = 0) -> Result:
+    """Induction on the last coordinate: the pure parities are at most those of either half of the
+    cube, or twice as many if the set lies in one half. As a cross-check, count the pure parities
+    of each small set."""
+    return prove(SUBSPACE_COUNT, deep, for_all(_sets(fewer=fewer), subspace_bounds, EVERY_SET))
 
 
 def subspace_bounds(n: int, points: int, fewer: int) -> bool:
@@ -79,37 +90,53 @@ def subspace_bounds(n: int, points: int, fewer: int) -> bool:
 @claim(
     "parity/theorem-8",
     "Against the user who splits the largest cluster, ⟦q⟧ proposals of at most ⟦t⟧ clusters "
-    "succeed on at most ⟦q·t²/4⟧ of the parities. For ⟦n = 2⟧, 3, 4 the best learner needs 2, 6, "
-    "14 requests with two or three clusters, and 1, 3, 5 with four.",
+    "succeed on at most ⟦q·t²/4⟧ of the parities.",
+    verdict="proved",
     source=BALCAN_BLUM,
     section=SECTION,
+    trusted=THEOREM_8.trusted,
     foils=[
         foil("⟦q·t²/5⟧ of the parities", bound="q*t^2/5"),
         foil("⟦q·t/2⟧ of the parities, which agrees at ⟦t = 2⟧", bound="q*t/2"),
     ],
 )
-def theorem_8(bound: str = "q*t^2/4") -> Iterator[Result]:
-    """Count as a success any parity under which a largest cluster is pure, and maximise over all
-    ⟦q⟧ sets of ⟦2^n/t⟧ points or more, so that proposals may overlap. Then solve the game."""
-    yield for_all(
+def theorem_8(deep: bool, bound: str = "q*t^2/4") -> Result:
+    """Count as a success any non-constant parity under which a largest cluster is pure. Until
+    one, the proposals do not depend on the target, and each succeeds on at most ⟦t − 1⟧ parities.
+    As a cross-check, maximise over all ⟦q⟧ sets of ⟦2^n/t⟧ points or more, so that proposals may
+    overlap."""
+    searched = for_all(
         ({"n": n, "t": t, "bound": bound} for n in range(1, 5) for t in range(1, 2**n + 1)),
         few_succeed,
         "Every ⟦q⟧ and ⟦t⟧ for ⟦n ≤ 4⟧, overlaps included.",
     )
-    values = {2: (2, 6, 14), 3: (2, 6, 14), 4: (1, 3, 5)}
-    yield combined(
-        (
-            exactly(optimal("parities", n=n, max_clusters=t), value)
-            for t, row in values.items()
-            for n, value in enumerate(row, 2)
-        ),
-        "The best learner for ⟦2 ≤ n ≤ 4⟧ and ⟦2 ≤ t ≤ 4⟧.",
-    )
+    return prove(THEOREM_8, deep, searched)
 
 
 def few_succeed(n: int, t: int, bound: str) -> bool:
     formula, exposed = Formula(bound), enumerate(most_exposed(n, t), 1)
     return all(most <= formula.at({"q": q, "t": t}).most for q, most in exposed)
+
+
+@claim(
+    "parity/few-clusters",
+    "On the parities of ⟦n = 2⟧, 3, 4 variables the best learner needs 2, 6, 14 requests with two "
+    "or three clusters, and 1, 3, 5 with four.",
+    source=BALCAN_BLUM,
+    section=SECTION,
+    foils=[foil("it needs as many with one cluster more", more=1)],
+)
+def few_clusters(more: int = 0) -> Result:
+    """Solve the game, with a cap on the clusters of a proposal."""
+    values = {2: (2, 6, 14), 3: (2, 6, 14), 4: (1, 3, 5)}
+    return combined(
+        (
+            exactly(optimal("parities", n=n, max_clusters=t + more), value)
+            for t, row in values.items()
+            for n, value in enumerate(row, 2)
+        ),
+        "The best learner for ⟦2 ≤ n ≤ 4⟧ and ⟦2 ≤ t ≤ 4⟧.",
+    )
 
 
 @claim(
