@@ -41,6 +41,16 @@ def test_arcs(cli):
     assert result["cases"] > 1000
 
 
+def test_peeling(cli):
+    file = EXAMPLES / "peeling.py"
+    run = cli("check", "--claims", file, "--json")
+    [result] = run.results
+    assert (run.code, result["verdict"], result["value"]) == (0, "proved", 17)
+    pytest.importorskip("cvc5")
+    assert cli("check", "--claims", file, "--certify", "--save", "peeling.json").code == 0
+    assert cli("recheck", "peeling.json", "--strict", "--code", file).code == 0
+
+
 def test_noisy_user(python):
     out = python(EXAMPLES / "noisy_user.py")
     assert "eta = 1: verified" in out

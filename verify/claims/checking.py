@@ -18,10 +18,11 @@ from clusterproof.algorithms import BadInput, Impossible
 from clusterproof.reports.records import Result, Results
 from clusterproof.verify.claims import statements
 from clusterproof.verify.claims.foils import held_to_foils
+from clusterproof.verify.claims.proved import require_proofs, theorems_of
 from clusterproof.verify.claims.shape import Claim
 from clusterproof.verify.core.budget import DEFAULT_MEMORY, Limits
 from clusterproof.verify.core.results import undecided
-from clusterproof.verify.inputs.code import blamed, keywords, load_file, suggestion
+from clusterproof.verify.inputs.code import blamed, definition_line, keywords, load_file, suggestion
 from clusterproof.verify.questions.certifying import certified, certifying
 from clusterproof.verify.questions.sweep import combined, taken
 from clusterproof.verify.running.execution import Runner
@@ -87,7 +88,7 @@ def decide(claim: Claim, deep: bool, certify: bool = False) -> Result:
     if result:
         result = held_to_foils(claim, result, partial(_checked, claim, deep))
     result = replace(result, seconds=perf_counter() - started)
-    return certified(result, {}, lambda: None) if certify else result
+    return certified(result, theorems_of(result), lambda: None) if certify else result
 
 
 def _checked(claim: Claim, deep: bool, swap: Mapping[str, Any]) -> Result:
@@ -100,6 +101,7 @@ def _checked(claim: Claim, deep: bool, swap: Mapping[str, Any]) -> Result:
     if not all(isinstance(part, Result) for part in parts):
         raise BadInput(f"the check of {claim.id} must return results, as worst_case and for_all do")
     result = parts[0] if len(parts) == 1 else combined(parts, " ".join(p.scope for p in parts))
+    require_proofs(claim.id, result, definition_line(claim.check))
     return replace(
         result,
         id=claim.id,

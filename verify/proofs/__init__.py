@@ -1,1 +1,1 @@
-"""Proofs for all sizes. Stating one needs no solver; only `proving` calls z3."""
+"""Proofs for all sizes. Stating one needs no solver. Users import from `verify.proving`."""

@@ -25,6 +25,8 @@ from clusterproof.verify.proofs.logic import (
     lifted,
     opened,
 )
+from clusterproof.verify.proofs.mistakes import calling_line
+from clusterproof.verify.proofs.moves import Move
 from clusterproof.verify.proofs.substitution import Values, substituted
 from clusterproof.verify.proofs.symbols import Sum, Symbols
 
@@ -78,6 +80,10 @@ class Draft:
     facts: dict[str, Fact] = field(default_factory=dict)
     steps: list[Step] = field(default_factory=list)
     lemmas: dict[Lemma, tuple["Argument", Fact]] = field(default_factory=dict)
+    lines: dict[str, str] = field(default_factory=dict)
+    """Where a user wrote each step."""
+    moves: dict[str, Move] = field(default_factory=dict)
+    """What each step on a machine is about."""
 
     def closure(self, terms: Iterable[Term]) -> list[Symbol]:
         """The symbols of some terms, and those of their definitions."""
@@ -97,6 +103,8 @@ class Argument(Symbols):
         self.premises: list[Fact] = []
         self.foils: list[Fact] = []
         self.stated: Fact | None = None
+        self.models: list[type] = []
+        """The machines that the goal is about, which the tie must follow."""
         self._supposed: list[Fact] = []
 
     # Unknowns and definitions
@@ -252,6 +260,9 @@ class Argument(Symbols):
 
         A symbol that is left out takes the one of the same name here.
         """
+        if not isinstance(lemma, Lemma):
+            hint = '; choose its sort, as in lemma["Int"]' if isinstance(lemma, dict) else ""
+            raise TypeError(f"only a lemma or a theorem can be used{hint}")
         if lemma not in self.draft.lemmas:
             taken = sum(other.id == lemma.id for other in self.draft.lemmas)
             inner = Argument(self.draft, f"{lemma.id}.{taken}" if taken else lemma.id)
@@ -376,6 +387,8 @@ class Argument(Symbols):
             induction=None if induction is None else induction.text,
         )
         self.draft.steps.append(step)
+        if line := calling_line():
+            self.draft.lines[fact.name] = line
         return fact
 
     def _last_step(self) -> Fact:

@@ -13,6 +13,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
 from itertools import product, starmap
+from textwrap import shorten
 from typing import Any, Literal
 
 Sort = Literal["Bool", "Int", "Real"]
@@ -21,6 +22,9 @@ Value = Any
 """A `Term`, or a plain truth value, integer or fraction."""
 
 Function = Callable[..., Value]
+
+_OPERANDS: dict[str, tuple[Sort, ...]] = {"/": ("Real",), "div": ("Int",), "mod": ("Int",)}
+_OPERANDS |= dict.fromkeys(("+", "-", "*", "<", "<=", ">", ">="), ("Int", "Real"))
 
 _depth = ContextVar("quantifiers", default=0)
 
@@ -35,7 +39,8 @@ class Symbol:
 
     def __call__(self, *arguments: Value) -> "Term":
         if len(arguments) != self.arity:
-            raise TypeError(f"{self.name} takes {self.arity} arguments")
+            wanted = f"{self.arity} argument{'s' * (self.arity != 1)}"
+            raise TypeError(f"{self.name} takes {wanted}, not {len(arguments)}")
         return Term(self, self.sort, tuple(lifted(each, "Int") for each in arguments))
 
     def __str__(self) -> str:
@@ -44,6 +49,9 @@ class Symbol:
 
 def _operator(sign: str, sort: Sort | None = None, flip: bool = False) -> Function:
     def apply(a: "Term", b: Value) -> "Term":
+        if a.sort not in _OPERANDS.get(sign, (a.sort,)):
+            hint = "; use // or real(...)" if (sign, a.sort) == ("/", "Int") else ""
+            raise TypeError(f"{_shown(a)} is of sort {a.sort}, so {sign} does not apply{hint}")
         b = lifted(b, a.sort)
         return Term(sign, sort or a.sort, (b, a) if flip else (a, b))
 
@@ -74,7 +82,17 @@ class Term:
     __ne__ = _operator("distinct", "Bool")
 
     def __bool__(self) -> bool:
-        raise TypeError("a formula has no truth value in Python; use both, either or choose")
+        raise TypeError(
+            "a formula has no truth value in Python; for `and`, `or`, `not`, `if` and `a < b < c`, "
+            "use both, either, negation and choose"
+        )
+
+    def __index__(self) -> int:
+        raise TypeError(f"{_shown(self)} is no number in Python; range over it with every or some")
+
+    def __neg__(self) -> "Term":
+        negated: Term = 0 - self
+        return negated
 
     def __repr__(self) -> str:
         return self.text
@@ -164,7 +182,13 @@ def arity_of(function: Function) -> int:
 def opened(body: Function, arity: int) -> tuple[tuple[str, ...], Value]:
     """Call `body` on new variables. Their names hold their depth, so none is captured."""
     depth = _depth.get() + 1
-    letters = list(inspect.signature(body).parameters)
+    signature = inspect.signature(body)
+    try:
+        signature.bind(*range(arity))
+    except TypeError:
+        given = f"{arity_of(body)} argument{'s' * (arity_of(body) != 1)}"
+        raise TypeError(f"this function takes {given}, but is given {arity}") from None
+    letters = list(signature.parameters)
     if len(letters) != arity or not all(re.fullmatch("[a-z]{1,2}", each) for each in letters):
         letters = [f"x{i}" for i in range(arity)]
     names = tuple(f"?{letter}.{depth}" for letter in letters)
@@ -179,15 +203,21 @@ def lifted(value: Value, sort: Sort | None = None) -> Term:
     """A plain value as a term."""
     term = value if isinstance(value, Term) else _literal(value, real=sort == "Real")
     if sort not in (None, term.sort):
-        raise TypeError(f"{term.text} is not of sort {sort}")
+        raise TypeError(f"{_shown(term)} is not of sort {sort}, but {term.sort}")
     return term
+
+
+def _shown(term: Term) -> str:
+    return shorten(re.sub(r"[$?]", "", term.text), 60, placeholder=" …")
 
 
 def _literal(value: bool | int | Fraction, real: bool) -> Term:
     if isinstance(value, bool):
         return Term(str(value).lower(), "Bool")
+    if isinstance(value, float):
+        raise TypeError(f"{value!r} is not exact; use an integer or a Fraction")
     if not isinstance(value, int | Fraction):
-        raise TypeError(f"{value!r} is not exact")
+        raise TypeError(f"{value!r:.60} is not a formula or an exact number")
     real = real or isinstance(value, Fraction)
     size = Term(f"{abs(value.numerator)}{'.0' if real else ''}", "Real" if real else "Int")
     size = size if value.denominator == 1 else size / value.denominator

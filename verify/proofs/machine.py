@@ -8,7 +8,7 @@ That is the goal, and `runs.py` writes the steps to it.
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from inspect import isfunction
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, TypeVar, cast, get_args, get_origin
 
 from clusterproof.algorithms import Instance, Partition
 from clusterproof.algorithms.partitions import labels_of
@@ -16,12 +16,15 @@ from clusterproof.verify.proofs.argument import Argument, Fact, Reason
 from clusterproof.verify.proofs.logic import (
     Function,
     Value,
+    arity_of,
     below,
     both,
     choose,
     either,
     every,
     implies,
+    lifted,
+    opened,
     some,
 )
 from clusterproof.verify.proofs.symbols import Named, Symbols
@@ -37,6 +40,14 @@ class Machine(ABC, Generic[State]):
     """
 
     shape: Callable[..., State]
+    """The class of its states, which `Machine[MyState]` gives."""
+
+    def __init_subclass__(cls) -> None:
+        super().__init_subclass__()
+        for base in vars(cls).get("__orig_bases__", ()):
+            shape = get_args(base)[0] if get_origin(base) is Machine else None
+            if hasattr(shape, "_fields") and not hasattr(cls, "shape"):
+                cls.shape = cast(type[State], shape)
 
     def __init__(self, new: Symbols) -> None:
         self.new = new
@@ -61,9 +72,17 @@ class Machine(ABC, Generic[State]):
             )
         }
 
-    @abstractmethod
     def arbitrary(self) -> State:
-        """A state of which nothing is known. Each field is an unknown of its own."""
+        """A state of which nothing is known. Each field is an unknown, shaped as at the start."""
+
+        def unknown(name: str, first: Value) -> Value:
+            if not callable(first):
+                return self.new.constant(name, sort=lifted(first).sort)
+            arity = arity_of(first)
+            return self.new.function(name, arity, sort=lifted(opened(first, arity)[1]).sort)
+
+        start: Any = self.start()
+        return self.shape(*map(unknown, start._fields, start))
 
     @abstractmethod
     def holds(self, state: State, p: Value, x: Value) -> Value:

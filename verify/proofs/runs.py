@@ -1,6 +1,7 @@
 """The runs of a machine, and the proof by induction that none is longer than its bound."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from copy import copy
 from functools import partial
 from typing import Any
@@ -17,6 +18,8 @@ from clusterproof.verify.proofs.logic import (
     negation,
 )
 from clusterproof.verify.proofs.machine import Machine
+from clusterproof.verify.proofs.machine_checks import diagnosed, require_own_names
+from clusterproof.verify.proofs.moves import Move
 from clusterproof.verify.proofs.symbols import Named, Symbols
 
 
@@ -80,17 +83,21 @@ class Run:
 
 def state_bound(proof: Argument, machine: Machine[Any]) -> Run:
     """State the machine's premises, and as the goal its bound on every run."""
-    for name, premise in machine.premises().items():
-        proof.premise(name, premise)
-    run = Run(proof, machine)
-    promises = "".join(f", and {name}" for name in machine.promises(run.at(run.length)))
-    proof.goal(f"every run of legal requests is within the bound{promises}", run.goal())
+    proof.models.append(type(machine))
+    with diagnosed(proof, machine):
+        for name, premise in machine.premises().items():
+            proof.premise(name, premise)
+        run = Run(proof, machine)
+        promises = "".join(f", and {name}" for name in machine.promises(run.at(run.length)))
+        proof.goal(f"every run of legal requests is within the bound{promises}", run.goal())
     return run
 
 
 def prove_bound(proof: Argument, machine: Machine[Any]) -> None:
     """State that goal, and prove it from the machine's invariant and ranking."""
-    _Induction(proof, state_bound(proof, machine)).conclude()
+    run = state_bound(proof, machine)
+    with diagnosed(proof, machine):
+        _Induction(proof, run).conclude()
 
 
 class _Induction:
@@ -99,6 +106,7 @@ class _Induction:
     def __init__(self, proof: Argument, run: Run) -> None:
         self.proof, self.run, self.machine = proof, run, run.machine
         self.state, self.t = run.machine.arbitrary(), proof.constant("run.t")
+        require_own_names(proof, self.machine, self.state)
 
     def conclude(self) -> None:
         proof, run, machine, t = self.proof, self.run, self.machine, self.t
@@ -123,9 +131,10 @@ class _Induction:
     def _start(self) -> Fact:
         proof, machine = self.proof, self.machine
         first = self._named("start", machine.start())
-        holds = self._reaching("at the start", first, machine.at_start())[1]
-        within = machine.rank(first) <= machine.bound()
-        starts = proof.step("the ranking starts within the bound", within)
+        with self._about(Move(machine, {"Start": first})):
+            holds = self._reaching("at the start", first, machine.at_start())[1]
+            within = machine.rank(first) <= machine.bound()
+            starts = proof.step("the ranking starts within the bound", within)
         proof.foil(
             "the ranking starts within the bound less one",
             machine.rank(first) <= machine.bound() - 1,
@@ -146,10 +155,12 @@ class _Induction:
             legal, after = machine.may_merge(state, p, q), machine.merge(state, p, q)
             stones, made = machine.on_merge(state, p, q), run.merges(t - 1)
         after = self._named(kind, after)
+        positions = (p,) if kind == "split" else (p, q)
+        move = Move(machine, {"State": state, "Next state": after}, kind, positions)
         with proof.suppose("the invariant holds", self._invariant(state)):
             proof.foil(f"no {kind} is ever legal", negation(legal))
             before = machine.before_split(proof, state) if kind == "split" else ()
-            with proof.suppose(f"the {kind} is legal", legal):
+            with proof.suppose(f"the {kind} is legal", legal), self._about(move):
                 known, holds = self._reaching(f"on a {kind}", after, stones)
                 falls = machine.rank(after) < machine.rank(state)
                 lowers = proof.step(f"a {kind} lowers the ranking", falls, by=[*before, *known])
@@ -164,7 +175,8 @@ class _Induction:
         proof, machine, state = self.proof, self.machine, self.state
         wanted = {"the ranking is never negative": machine.rank(state) >= 0}
         wanted |= machine.promises(state)
-        with proof.suppose("the invariant holds", self._invariant(state)):
+        move = Move(machine, {"State": state})
+        with proof.suppose("the invariant holds", self._invariant(state)), self._about(move):
             known = machine.on_any_state(proof, state)
             each = [proof.step(name, formula, by=known) for name, formula in wanted.items()]
             sound = proof.step(
@@ -172,6 +184,16 @@ class _Induction:
             )
         values = _put(state, self.run.at(self.run.length))
         return proof.instance("so it is at the end of a run", sound, values)
+
+    @contextmanager
+    def _about(self, move: Move) -> Iterator[None]:
+        """The steps that are made meanwhile are about this move, but for those of lemmas."""
+        draft = self.proof.draft
+        steps, lemmas = len(draft.steps), len(draft.lemmas)
+        yield
+        prefixes = tuple(f"{each.id}: " for each in list(draft.lemmas)[lemmas:])
+        names = (step.name for step in draft.steps[steps:])
+        draft.moves |= {name: move for name in names if not name.startswith(prefixes)}
 
     def _reaching(self, when: str, after: Any, stones: Named) -> tuple[list[Fact], list[Fact]]:
         """The stepping stones in turn, and then each part of the invariant."""

@@ -1,20 +1,71 @@
-"""Tying a machine to the code: both are taken through every run on small instances."""
+"""Tying a model to the code: both are computed on small cases, and must agree."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Mapping
+from contextvars import ContextVar
 from functools import cache
 from typing import Any
 
 from clusterproof.algorithms import Instance, Learner, Merge, Partition, Request
 from clusterproof.algorithms.model import legal_requests
 from clusterproof.verify.core.budget import tick
+from clusterproof.verify.inputs.parameters import spelled
+from clusterproof.verify.proofs.argument import Argument
 from clusterproof.verify.proofs.machine import Machine, size
+from clusterproof.verify.proofs.mistakes import placed
 from clusterproof.verify.proofs.symbols import Symbols
-from clusterproof.verify.proofs.theorem import Untied
+from clusterproof.verify.proofs.theorem import Overrun, Theorem, Untied
 
 MODEL_TRUSTED = (
     "That the model is the learner at every size. The two are compared on every transition of "
     "small instances, whenever the proof is checked."
 )
+
+_compared: ContextVar[list[object]] = ContextVar("compared")
+
+
+def tied(theorem: Theorem, proof: Argument, deep: bool, *, on_its_word: bool = False) -> str:
+    """Run the theorem's tie, which must really compare: by `follow`, or by `compare`.
+
+    A built-in tie may compare in its own way, since tests change the code under it.
+    """
+    compared: list[object] = []
+    token = _compared.set(compared)
+    try:
+        with placed(theorem.line, Untied):
+            words = "It is about no code." if theorem.tie is None else theorem.tie(deep)
+            if not isinstance(words, str):
+                raise TypeError("a tie must return the sentence that follow or compare gives")
+    finally:
+        _compared.reset(token)
+    if on_its_word:
+        return words
+    for model in proof.models:
+        if model not in compared:
+            raise Untied(f"the tie does not follow {model.__name__}, which the goal is about")
+    if theorem.tie is not None and not compared:
+        raise Untied("the tie compares nothing; use follow or compare, or tie=None for no code")
+    return words
+
+
+def compare(
+    model: Callable[..., Any],
+    code: Callable[..., Any],
+    cases: Iterable[Mapping[str, Any]],
+    scope: str,
+) -> str:
+    """Check that `model(**case) == code(**case)` in each case."""
+    if model is code:
+        raise Untied("a function is compared with itself")
+    number = 0
+    for case in cases:
+        tick()
+        number += 1
+        if (modelled := model(**case)) != (real := code(**case)):
+            raise Untied(f"at {spelled(case)} the code gives {real}, the model {modelled}")
+    if not number:
+        raise Untied("no case was compared")
+    _compared.get([]).append(model)
+    return f"The model agrees with the code on all {number:,} cases of {scope}."
 
 
 def follow(
@@ -31,9 +82,10 @@ def follow(
                 transitions += _every_run(machine, learner, instance, target)
             except Untied as error:
                 data = "" if instance.data is None else f" on the data {instance.data}"
-                raise Untied(f"{error}, for the target {target}{data}") from None
+                raise type(error)(f"{error}, for the target {target}{data}") from None
     if not transitions:
         raise Untied("no transition was compared")
+    _compared.get([]).append(model)
     return f"The model makes the learner's own move on all {transitions:,} transitions of {scope}."
 
 
@@ -57,7 +109,7 @@ def _every_run(
         if proposal != modelled:
             raise Untied(f"after {list(made)} the learner has {proposal}, the model {modelled}")
         if len(made) > machine.bound():
-            raise Untied(f"the run {list(made)} is longer than the bound")
+            raise Overrun(f"the run {list(made)} is longer than the bound")
         for request in legal_requests(proposal, target):
             legal, after = _step(machine, state, request)
             if not legal:

@@ -1,22 +1,38 @@
 """Proving a theorem: the kernel makes a query of each step, and z3 decides it."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+from hashlib import sha256
+
+from msgspec import json
 from msgspec.structs import replace
 
+from clusterproof.algorithms import BadInput
 from clusterproof.reports.mathematics import unmarked
 from clusterproof.reports.records import Result
-from clusterproof.reports.records.proof import Proof
-from clusterproof.verify.core.budget import tick
+from clusterproof.reports.records.proof import Proof, Script
+from clusterproof.verify.core.budget import Limits, Overdrawn, Stopped, remaining, tick, within
 from clusterproof.verify.core.results import undecided
 from clusterproof.verify.proofs.answers import Answers
+from clusterproof.verify.proofs.argument import Argument
 from clusterproof.verify.proofs.guards import guards
-from clusterproof.verify.proofs.theorem import Theorem, Unproved, Untied
+from clusterproof.verify.proofs.mistakes import placed
+from clusterproof.verify.proofs.theorem import Overrun, Theorem, Unproved, Untied
+from clusterproof.verify.proofs.theorems import THEOREMS
+from clusterproof.verify.proofs.tie import tied
 from clusterproof.verify.recheck.kernel import Wrong
 from clusterproof.verify.recheck.proof import obligations
 
 PATIENCE = 60
 """The most seconds for one query. Each takes a small fraction of one."""
 
+FIRST_TRY, SEARCH = 3, 8
+"""The seconds that a step gets before a counterexample is sought, and the seconds for that."""
+
 Z3_ANSWERS = Answers(True, False)
+
+_PROVED: dict[bytes, Theorem] = {}
+_UNREFUTED = "No case was found in which it is false. It may need to cite more, or to be split."
 
 
 def prove(theorem: Theorem, deep: bool = False, searched: Result | None = None) -> Result:
@@ -24,6 +40,10 @@ def prove(theorem: Theorem, deep: bool = False, searched: Result | None = None) 
 
     A proof that fails refutes nothing, so it leaves the claim `unknown`.
     """
+    if not (isinstance(theorem, Theorem) and isinstance(deep, bool)):
+        raise TypeError("write prove(theorem), or prove(theorem, searched=result)")
+    if not isinstance(searched, Result | None):
+        raise TypeError("searched must be one result, as worst_case and for_all give")
     if searched is not None and not searched:
         return searched
     # The evidence is the proof. The search is kept as a summary, without a run for each cell.
@@ -34,7 +54,9 @@ def prove(theorem: Theorem, deep: bool = False, searched: Result | None = None) 
     )
     try:
         proof = _checked(theorem, deep)
-    except (Unproved, Wrong) as error:
+    except Unproved as error:
+        return replace(result, reason=unmarked(str(error)), notes=list(error.notes))
+    except (Overrun, Wrong) as error:
         return replace(result, reason=unmarked(str(error)))
     except Untied as error:
         return replace(result, reason=unmarked(f"the model is not the code: {error}"))
@@ -52,34 +74,105 @@ def prove(theorem: Theorem, deep: bool = False, searched: Result | None = None) 
     )
 
 
+def theorem_behind(proof: Proof) -> Theorem | None:
+    """The theorem that `prove` made just this proof of, in this process."""
+    return _PROVED.get(_digest(proof))
+
+
 def _checked(theorem: Theorem, deep: bool) -> Proof:
-    tie, argument = theorem.tie(deep), theorem.written()
-    derivation, premises = argument.derivation(), [each.name for each in argument.premises]
+    argument = theorem.written()
+    with placed(theorem.line):
+        derivation, premises = argument.derivation(), [each.name for each in argument.premises]
+    tie = tied(theorem, argument, deep, on_its_word=theorem.id in THEOREMS)
     scripts = obligations(derivation, premises)
+    _require_citations(argument)
     for script in scripts:
-        if satisfiable(script.smtlib, f"the step “{script.name}”"):
-            raise Unproved(f"this step does not follow: {script.name}")
-    return Proof(
+        with _working_on(f"the step “{unmarked(script.name)}”"):
+            _discharge(argument, script)
+    with _working_on("a guard against vacuity"), placed(theorem.line, Unproved):
+        passed = list(guards(argument, theorem.small, satisfiable))
+    proof = Proof(
         name=theorem.id,
         statement=theorem.statement,
         premises=premises,
         obligations=scripts,
-        guards=list(guards(argument, theorem.small, satisfiable)),
+        guards=passed,
         tie=tie,
         derivation=derivation,
     )
+    _PROVED[_digest(proof)] = theorem
+    return proof
 
 
-def satisfiable(script: str, about: str = "a guard against vacuity") -> bool:
+@contextmanager
+def _working_on(what: str) -> Iterator[None]:
+    try:
+        yield
+    except Overdrawn as stop:
+        raise Overdrawn(f"{stop}, on {what}", stop.budget) from None
+
+
+def _require_citations(argument: Argument) -> None:
+    """No step uses an earlier one unless it says so, which is easy to forget."""
+    steps = argument.draft.steps
+    cited = {each.name for step in steps for each in step.cites if each.name != step.name}
+    for step in steps[:-1]:
+        if step.name not in cited and (line := argument.draft.lines.get(step.name)):
+            name = unmarked(step.name)
+            raise BadInput(f"{line}: no later step cites “{name}”; add it to a by=[...]")
+
+
+def _discharge(argument: Argument, script: Script) -> None:
+    """A solver seldom finds a model of quantified formulas, so on a false step it tends to stall.
+    A small counterexample is therefore sought before it is given its full time."""
+    about = f"the step “{script.name}”"
+    line = argument.draft.lines.get(script.name)
+    place = [f"The step is at {line}."] if line else []
+    try:
+        if not satisfiable(script.smtlib, about, min(FIRST_TRY, remaining() / 3)):
+            return
+    except Unproved:
+        pass
+    if not (notes := _counterexample(argument, script.name)):
+        try:
+            if not satisfiable(script.smtlib, about):
+                return
+        except Unproved as stall:
+            raise Unproved(str(stall), [*place, _UNREFUTED]) from None
+    raise Unproved(f"this step does not follow: {script.name}", place + (notes or [_UNREFUTED]))
+
+
+def _counterexample(argument: Argument, name: str) -> list[str]:
+    # These import z3.
+    from clusterproof.verify.proofs.counterexample import counterexample
+    from clusterproof.verify.proofs.explaining import explained
+
+    def search() -> list[str]:
+        found = counterexample(argument, step := argument.draft.facts[name])
+        return [] if found is None else explained(argument, step, found)
+
+    try:
+        return within(Limits(max(min(SEARCH, remaining() / 2), 0.01)), search)
+    except Stopped:
+        return []
+
+
+def satisfiable(
+    script: str, about: str = "a guard against vacuity", seconds: float | None = None
+) -> bool:
     # z3 is slow to import, and listing or explaining a claim does not need it.
     from clusterproof.verify.core.solver import GaveUp, Session
 
     def decide() -> bool:
-        session = Session()
-        return session.solver(*session.parsed(script), patience=PATIENCE).satisfiable()
+        session, patience = Session(), PATIENCE if seconds is None else seconds
+        return session.solver(*session.parsed(script), patience=patience).satisfiable()
 
     try:
         return Z3_ANSWERS.to(script, decide)
     except GaveUp as error:
         tick()
         raise Unproved(f"{error}, on {about}") from None
+
+
+def _digest(proof: Proof) -> bytes:
+    return sha256(json.encode(proof)).digest()

@@ -5,15 +5,20 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 from hashlib import sha256
+from pathlib import Path
 from typing import Any
 
 from clusterproof.reports.mathematics import unmarked
 from clusterproof.reports.records import Result
 from clusterproof.reports.records.proof import Binding, Derivation, Proof, Script, Step
+from clusterproof.verify.inputs.code import load, load_file
 from clusterproof.verify.proofs.answers import Answers
+from clusterproof.verify.proofs.argument import Argument
+from clusterproof.verify.proofs.theorem import Theorem, Untied
 from clusterproof.verify.proofs.theorems import THEOREMS
+from clusterproof.verify.proofs.tie import tied
 from clusterproof.verify.recheck import second_solver
-from clusterproof.verify.recheck.findings import Code, Finding
+from clusterproof.verify.recheck.findings import Code, Finding, NotRun
 from clusterproof.verify.recheck.kernel import Wrong, require
 from clusterproof.verify.recheck.kernel.proofs import Term, queries
 
@@ -32,10 +37,10 @@ CVC5_ANSWERS = Answers("sat", "unsat")
 
 
 def recheck(result: Result, proof: Proof, code: Code) -> Iterator[Finding]:
-    if (theorem := THEOREMS.get(proof.name)) is None:
-        raise Wrong(f"the product has no proof called {proof.name}")
     if (result.id, result.verdict) != (proof.name, "proved"):
         raise Wrong(f"a proof of {proof.name} does not make {result.id} {result.verdict}")
+    theorem = THEOREMS.get(proof.name) or code.live.get(proof.name)
+    is_from_a_file, theorem = theorem is None, theorem or _users(result, code)
     argument = theorem.written()
     own, premises = argument.derivation(), [premise.name for premise in argument.premises]
     if proof.derivation is None:
@@ -50,7 +55,10 @@ def recheck(result: Result, proof: Proof, code: Code) -> Iterator[Finding]:
     else:
         stated = _statement(proof.statement, proof.derivation, proof.premises)
         if stated != _statement(theorem.statement, own, premises):
-            raise Wrong(f"the stored statement, premises and goal are not those of {proof.name}")
+            now = f", as {theorem.line} now states it" if is_from_a_file else ""
+            raise Wrong(
+                f"the stored statement, premises and goal are not those of {proof.name}{now}"
+            )
         scripts, whose = obligations(proof.derivation, proof.premises), "the stored proof"
         require(scripts == proof.obligations, "the stored obligations are not those of the steps")
         yield Finding("confirmed", "the steps lead from the premises and definitions to the goal")
@@ -66,9 +74,45 @@ def recheck(result: Result, proof: Proof, code: Code) -> Iterator[Finding]:
         each = f"each of the {len(scripts)} steps of {whose} of: {theorem.statement}"
         yield Finding("confirmed", f"cvc5 {second_solver.version()} discharges {each}")
     yield Finding("trusted", f"that the goal is the statement, given that: {'; '.join(premises)}")
-    yield Finding("trusted", "the tie to the code and the guards, which `check` runs")
+    if is_from_a_file:
+        yield Finding("confirmed", f"the tie to the code as it is now: {_tie(theorem, argument)}")
+        yield Finding("trusted", "the guards, which `check` runs")
+    else:
+        yield Finding("trusted", "the tie to the code and the guards, which `check` runs")
     if result.claim is not None:
         yield Finding("trusted", f"that the claim says no more: {result.claim.statement}")
+
+
+def _users(result: Result, code: Code) -> Theorem:
+    """The theorem of this id in the code that was allowed. Its claim must not have changed."""
+    found: list[Any] = []
+    for name in code.allowed:
+        if name.endswith(".py"):
+            names = vars(load_file(Path(name)))
+            found += [*names.values(), *names.get("__theorems__", ())]
+            worded = {each.id: each.record.statement for each in names.get("__claims__", ())}
+            if result.claim and worded.get(result.id) not in (None, result.claim.statement):
+                raise Wrong(f"the stored claim is not worded as {result.id} is in {name}")
+        else:
+            found.append(load(name))
+    theorems = {each for each in found if isinstance(each, Theorem) and each.id == result.id}
+    if len(theorems) > 1:
+        lines = " and ".join(sorted(str(each.line) for each in theorems))
+        raise NotRun(f"two theorems are called {result.id}, at {lines}")
+    if not theorems:
+        raise NotRun(
+            f"it needs the theorem {result.id}; pass --code with a file that makes it when "
+            "loaded, if you trust that code"
+        )
+    return theorems.pop()
+
+
+def _tie(theorem: Theorem, argument: Argument) -> str:
+    """A user's code may have changed since the proof was saved, with its model left as it was."""
+    try:
+        return tied(theorem, argument, deep=False)
+    except Untied as error:
+        raise Wrong(f"the model is not the code: {error}") from None
 
 
 def second_answer(smtlib: str) -> str:
