@@ -1,0 +1,21 @@
+"""docs/proving.md teaches the code of the example, and describes every public name."""
+
+import ast
+import re
+from pathlib import Path
+
+from clusterproof.verify import proving
+
+ROOT = Path(__file__).parents[3]
+PAGE = (ROOT / "docs" / "proving.md").read_text("utf-8")
+
+
+def test_the_page_has_the_code_of_the_example():
+    source = (ROOT / "examples" / "peeling.py").read_text("utf-8")
+    for node in ast.parse(source).body[1:]:
+        assert isinstance(node, ast.ImportFrom) or ast.get_source_segment(source, node) in PAGE
+
+
+def test_the_reference_has_every_public_name():
+    described = set(re.findall(r"`@?(\w+)", PAGE[PAGE.index("## Reference") :]))
+    assert {*proving.__all__} <= described
