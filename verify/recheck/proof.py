@@ -73,7 +73,8 @@ def recheck(result: Result, proof: Proof, code: Code) -> Iterator[Finding]:
     if not undecided:
         each = f"each of the {len(scripts)} steps of {whose} of: {theorem.statement}"
         yield Finding("confirmed", f"cvc5 {second_solver.version()} discharges {each}")
-    yield Finding("trusted", f"that the goal is the statement, given that: {'; '.join(premises)}")
+    given = f", given that: {'; '.join(premises)}" if premises else ""
+    yield Finding("trusted", f"that the goal is the statement{given}")
     if is_from_a_file:
         yield Finding("confirmed", f"the tie to the code as it is now: {_tie(theorem, argument)}")
         yield Finding("trusted", "the guards, which `check` runs")
