@@ -220,7 +220,7 @@ class _Induction:
 
 
 class _Inline(Symbols):
-    def define(self, name: str, body: Function) -> Function:
+    def define(self, name: str, body: Function, *, arity: int | None = None) -> Function:
         return body
 
 

@@ -39,7 +39,7 @@ class Symbols:
         function: Function = self.given[name]
         return function
 
-    def define(self, name: str, body: Function) -> Function:
+    def define(self, name: str, body: Function, *, arity: int | None = None) -> Function:
         """A name for a function of integers. Solvers match on names far better than on terms."""
         return cache(body)
 
