@@ -1,6 +1,7 @@
 """Ternary search for the cut between two intervals: at most ⌈log₃(m − 1)⌉ requests if m ≥ 3.
 
 Claims: verify/claims/statements/optimal_intervals.py
+Proof: verify/proofs/theorems/ternary.py
 """
 
 from typing import NamedTuple

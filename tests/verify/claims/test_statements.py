@@ -9,7 +9,7 @@ from clusterproof.verify import check_claims
 from clusterproof.verify.claims.checking import select
 
 PROVED = """
-parity/parseval-count parity/subspace-count parity/theorem-8
+parity/parseval-count parity/subspace-count parity/theorem-8 intervals/optimal-is-ternary
 intervals/theorem-1 disjunctions/theorem-2 disjunctions/theorem-3 generic/alpha-inequality
 kleinberg/theorem-3-1 kleinberg/impossibility
 """
@@ -21,8 +21,7 @@ conjunctions/overlapping conjunctions/disjoint conjunctions/theorem-5 conjunctio
 conjunctions/extended-disjoint-is-quadratic generic/removes-alpha generic/theorem-6 circle/theorem-7
 version-space/theorem-9
 version-space/one-sixth-is-tight version-space/equivalence-queries halving/log-targets
-parity/few-clusters
-parity/linear-learner rectangles/grid intervals/optimal-is-ternary kleinberg/theorem-3-2
+parity/few-clusters parity/linear-learner rectangles/grid kleinberg/theorem-3-2
 kleinberg/between-distance kleinberg/theorem-4-1 kleinberg/near-richness single-link/k-clusters
 single-link/threshold single-link/relative single-link/max-spacing objectives/best-k
 min-sum/consistent
