@@ -11,6 +11,7 @@ from clusterproof.algorithms import BadInput
 from clusterproof.reports.mathematics import unmarked
 from clusterproof.reports.records import Result
 from clusterproof.reports.records.proof import Proof, Script
+from clusterproof.reports.records.question import AxiomQuestion
 from clusterproof.verify.core.budget import Limits, Overdrawn, Stopped, remaining, tick, within
 from clusterproof.verify.core.results import undecided
 from clusterproof.verify.proofs.answers import Answers
@@ -47,7 +48,9 @@ def prove(theorem: Theorem, deep: bool = False, searched: Result | None = None) 
     if searched is not None and not searched:
         return searched
     # The evidence is the proof. The search is kept as a summary, without a run for each cell.
-    parts = [] if searched is None else [replace(searched, parts=[])]
+    # One on axioms stays whole, since its parts hold the counterexamples that a claim states.
+    parts = [] if searched is None else [searched]
+    parts = [part if _is_on_axioms(part) else replace(part, parts=[]) for part in parts]
     oracle = ", ".join(["z3", *(part.oracle for part in parts)])
     result = undecided(
         theorem.id, "Nothing was proved.", oracle=oracle, trusted=list(theorem.trusted), parts=parts
@@ -77,6 +80,10 @@ def prove(theorem: Theorem, deep: bool = False, searched: Result | None = None) 
 def theorem_behind(proof: Proof) -> Theorem | None:
     """The theorem that `prove` made just this proof of, in this process."""
     return _PROVED.get(_digest(proof))
+
+
+def _is_on_axioms(searched: Result) -> bool:
+    return any(isinstance(part.question, AxiomQuestion) for part in searched.walk())
 
 
 def _checked(theorem: Theorem, deep: bool) -> Proof:
