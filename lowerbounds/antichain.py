@@ -1,6 +1,7 @@
 """Kleinberg's Theorem 3.2: any antichain is the range of a scale-invariant, consistent function.
 
 Claims: verify/claims/statements/antichains.py
+Proof: verify/proofs/theorems/antichain.py
 """
 
 from collections.abc import Iterable, Iterator

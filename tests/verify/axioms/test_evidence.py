@@ -188,5 +188,5 @@ def test_what_is_shown_is_what_the_user_typed_and_the_function_left(cli, tmp_pat
 def test_the_relative_rule_is_inconsistent_at_each_size():
     (result,) = check_claims("single-link/relative")
     witnesses = [part.witness for part in result.walk() if part.id == "consistency"]
-    assert result.verdict == "verified"
+    assert result.verdict == "proved"
     assert [len(witness.input) for witness in witnesses] == [3, 4, 5] * 2

@@ -12,6 +12,8 @@ PROVED = """
 parity/parseval-count parity/subspace-count parity/theorem-8 intervals/optimal-is-ternary
 intervals/theorem-1 disjunctions/theorem-2 disjunctions/theorem-3 generic/alpha-inequality
 kleinberg/theorem-3-1 kleinberg/impossibility
+kleinberg/theorem-3-2 kleinberg/near-richness min-sum/consistent
+single-link/k-clusters single-link/threshold single-link/relative
 """
 
 VERIFIED = """
@@ -21,10 +23,9 @@ conjunctions/overlapping conjunctions/disjoint conjunctions/theorem-5 conjunctio
 conjunctions/extended-disjoint-is-quadratic generic/removes-alpha generic/theorem-6 circle/theorem-7
 version-space/theorem-9
 version-space/one-sixth-is-tight version-space/equivalence-queries halving/log-targets
-parity/few-clusters parity/linear-learner rectangles/grid kleinberg/theorem-3-2
-kleinberg/between-distance kleinberg/theorem-4-1 kleinberg/near-richness single-link/k-clusters
-single-link/threshold single-link/relative single-link/max-spacing objectives/best-k
-min-sum/consistent
+parity/few-clusters parity/linear-learner rectangles/grid
+kleinberg/between-distance kleinberg/theorem-4-1
+single-link/max-spacing objectives/best-k
 """
 
 REFUTED = """

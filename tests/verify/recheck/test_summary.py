@@ -39,7 +39,7 @@ MADE = {
     "optimum": lambda: optimal("intervals", m=4, k=2),
     "sampled": lambda: worst_case(*LINE, m=5, k=2, oracle="random", examples=5),
     "axioms": lambda: claimed(axioms),
-    "built-in": lambda: check_claims("single-link/relative")[0],
+    "built-in": lambda: check_claims("taxonomy/complete-linkage")[0],
     "black box": lambda: check_axioms(
         "single-linkage", k=2, points=3, only="consistency", oracle="sampling", examples=5
     )[0],

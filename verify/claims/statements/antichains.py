@@ -1,6 +1,7 @@
 """What remains possible beside Kleinberg's theorem: antichains, near-richness, zero distances.
 
 Construction: lowerbounds/antichain.py
+Proofs: verify/proofs/theorems/antichain.py, verify/proofs/theorems/near_richness.py
 """
 
 from collections.abc import Iterator
@@ -19,8 +20,11 @@ from clusterproof.lowerbounds.antichain import Antichain, antichains, forcing
 from clusterproof.reports.records import Result
 from clusterproof.reports.records.violation import Reach
 from clusterproof.verify.claims.profiles import as_stated, profile, undone
-from clusterproof.verify.claims.shape import claim, exists, for_all
+from clusterproof.verify.claims.shape import claim, exists, foil, for_all
 from clusterproof.verify.claims.statements import KLEINBERG
+from clusterproof.verify.proofs.theorems.antichain import THEOREM_3_2
+from clusterproof.verify.proofs.theorems.near_richness import NEAR_RICHNESS
+from clusterproof.verify.questions.proof import prove
 from clusterproof.verify.questions.sweep import combined
 
 _ANTICHAINS = "3 Antichains of partitions"
@@ -47,17 +51,21 @@ def zero_distances(deep: bool) -> Result:
 
 
 @claim(
-    "kleinberg/theorem-3-2",
+    THEOREM_3_2.id,
     "For each non-empty antichain, minimising the sum of the distances inside clusters over it is "
     "scale-invariant and consistent, and has just that antichain as its range.",
+    verdict="proved",
     source=KLEINBERG,
     section=_ANTICHAINS,
+    trusted=THEOREM_3_2.trusted,
 )
-def theorem_3_2() -> Result:
-    """List the antichains of the refinement lattice, and run the function of each on symbolic
-    distances. Ties go to the least labelling."""
+def theorem_3_2(deep: bool) -> Result:
+    """No change that the axioms allow lets a rival overtake the choice, and tiny distances inside a
+    member single it out. Ties go to the least labelling. Also list the small antichains, and run
+    the function of each on symbolic distances."""
     parts = (_realised(partitions, n) for n in (2, 3, 4) for partitions in antichains(n))
-    return combined(parts, "Every antichain on ⟦2 ≤ n ≤ 4⟧ points, and all distances.")
+    searched = combined(parts, "Every antichain on ⟦2 ≤ n ≤ 4⟧ points, and all distances.")
+    return prove(THEOREM_3_2, deep, searched)
 
 
 def _realised(partitions: Antichain, n: int) -> Result:
@@ -100,15 +108,20 @@ def omits_singletons_or_nests(partitions: Antichain) -> bool:
     "enough, from ⟦n = 5⟧ on.",
     source=KLEINBERG,
     section="Lecture notes",
+    foils=[
+        foil("inside distances under 1/n²", inside=2),
+        foil("1/n² between clusters too", between=(0, 1, 2)),
+    ],
 )
-def between_distance(deep: bool) -> Result:
+def between_distance(deep: bool, inside: int = 3, between: tuple[int, ...] = (0, 1)) -> Result:
     """A rival gains most as all inside distances rise to ⟦1/n³⟧, a bound that is never reached. So
     the claim holds just if no rival is strictly better at that bound."""
     most = 6 if deep else 5
     sizes = range(2, most + 1)
+    enough = ({**case, "inside": inside} for case in _rivals(sizes, between))
     return combined(
         [
-            for_all(_rivals(sizes, (0, 1)), no_better_at_bound, "Between: 1 and ⟦1/n⟧."),
+            for_all(enough, no_better_at_bound, "Between: 1 and ⟦1/n⟧."),
             for_all(
                 _rivals(range(2, 5), (2,)), no_better_at_bound, "Between: ⟦1/n²⟧, for ⟦n ≤ 4⟧."
             ),
@@ -118,17 +131,20 @@ def between_distance(deep: bool) -> Result:
     )
 
 
-def no_better_at_bound(partition: Partition, rival: Partition, power: int) -> bool:
-    return not _rival_wins(partition, rival, power, slack=0)
+def no_better_at_bound(partition: Partition, rival: Partition, power: int, inside: int = 3) -> bool:
+    return not _rival_wins(partition, rival, power, inside, slack=0)
 
 
 def better_under_bound(partition: Partition, rival: Partition, power: int) -> bool:
-    return not refines(rival, partition) and _rival_wins(partition, rival, power, slack=1)
+    return not refines(rival, partition) and _rival_wins(partition, rival, power, 3, slack=1)
 
 
-def _rival_wins(partition: Partition, rival: Partition, power: int, slack: int) -> bool:
+def _rival_wins(
+    partition: Partition, rival: Partition, power: int, inside: int, slack: int
+) -> bool:
+    """`power` and `inside` are the exponents of 1/n between clusters and inside them."""
     n = len(labels_of(partition))
-    d = forcing(partition, Fraction(1, n**3 + slack), Fraction(1, n**power))
+    d = forcing(partition, Fraction(1, n**inside + slack), Fraction(1, n**power))
     own, other = costs(d, [partition, rival], pair_sum)
     return bool(other < own)
 
@@ -141,14 +157,22 @@ def _rivals(sizes: range, powers: tuple[int, ...]) -> Iterator[dict[str, Any]]:
 
 
 @claim(
-    "kleinberg/near-richness",
-    "Linking the pairs within ⟦α⟧ times the least distance (⟦α ≥ 1⟧) is scale-invariant and "
-    "refinement-consistent, and reaches every partition but the one into singletons.",
+    NEAR_RICHNESS.id,
+    "On two or more points, linking the pairs within ⟦α⟧ times the least distance (⟦α ≥ 1⟧) is "
+    "scale-invariant and refinement-consistent, and reaches every partition but the one into "
+    "singletons.",
+    verdict="proved",
     source=KLEINBERG,
     section="5 Relaxing the properties",
+    trusted=NEAR_RICHNESS.trusted,
 )
 def near_richness(deep: bool) -> Result:
-    """Run it on symbolic distances, for several ⟦α⟧."""
+    """The nearest pair lies inside a cluster, so a consistent change can only lower the limit. Also
+    run it on symbolic distances, for several ⟦α⟧."""
+    return prove(NEAR_RICHNESS, deep, _nearly_rich(deep))
+
+
+def _nearly_rich(deep: bool) -> Result:
     stated = {"scale-invariance": True, "refinement-consistency": True, "richness": False}
     most, alphas = 5 if deep else 4, [1, Fraction(3, 2), 4]
     parts = profile("near-linkage", stated, range(2, most + 1), alpha=alphas)

@@ -1,4 +1,7 @@
-"""Clustering by an objective: which k it prefers, and whether it is consistent."""
+"""Clustering by an objective: which k it prefers, and whether it is consistent.
+
+Proof: verify/proofs/theorems/min_sum.py
+"""
 
 from collections.abc import Iterator
 from fractions import Fraction
@@ -20,7 +23,9 @@ from clusterproof.verify.claims.profiles import as_stated, with_unique_optima
 from clusterproof.verify.claims.shape import claim, for_all
 from clusterproof.verify.claims.statements import KLEINBERG
 from clusterproof.verify.claims.statements.single_link import best_spacing
+from clusterproof.verify.proofs.theorems.min_sum import MIN_SUM
 from clusterproof.verify.questions.axioms import check_axioms
+from clusterproof.verify.questions.proof import prove
 from clusterproof.verify.questions.sweep import combined
 
 _consistency = partial(check_axioms, only="consistency", oracle="symbolic")
@@ -60,18 +65,22 @@ def k_means_consistent() -> Result:
 
 
 @claim(
-    "min-sum/consistent",
+    MIN_SUM.id,
     "Minimising the plain sum of the distances inside ⟦k⟧ clusters is consistent.",
+    verdict="proved",
     source=KLEINBERG,
     section="Lecture notes",
+    trusted=MIN_SUM.trusted,
 )
 def min_sum_consistent(deep: bool) -> Result:
-    """Run it on symbolic distances."""
+    """A consistent change can only lower the chosen partition's sum less a rival's. Ties go to the
+    least labelling. Also run it on symbolic distances."""
     most = 6 if deep else 5
-    return combined(
+    searched = combined(
         _consistency("min-sum", k=range(1, most + 1), points=most),
         f"All distances on ⟦n ≤ {most}⟧ points, and every ⟦k⟧.",
     )
+    return prove(MIN_SUM, deep, searched)
 
 
 @claim(

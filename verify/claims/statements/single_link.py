@@ -1,4 +1,8 @@
-"""Single linkage: its three stopping rules, and the spacing that it maximises."""
+"""Single linkage: its three stopping rules, and the spacing that it maximises.
+
+Proofs: verify/proofs/theorems/k_clusters.py, verify/proofs/theorems/threshold.py,
+verify/proofs/theorems/relative.py
+"""
 
 from fractions import Fraction
 from itertools import combinations, product
@@ -13,7 +17,11 @@ from clusterproof.verify.claims.all_distances import for_all_distances
 from clusterproof.verify.claims.profiles import as_stated, counterexample, profile
 from clusterproof.verify.claims.shape import claim
 from clusterproof.verify.claims.statements import KLEINBERG
+from clusterproof.verify.proofs.theorems.k_clusters import K_CLUSTERS
+from clusterproof.verify.proofs.theorems.relative import RELATIVE
+from clusterproof.verify.proofs.theorems.threshold import THRESHOLD
 from clusterproof.verify.questions.axioms import check_axioms
+from clusterproof.verify.questions.proof import prove
 from clusterproof.verify.questions.sweep import combined
 
 _SECTION = "2 The impossibility theorem"
@@ -24,44 +32,58 @@ def _all_but(broken: str) -> dict[str, bool]:
 
 
 @claim(
-    "single-link/k-clusters",
-    "Single linkage that stops at ⟦k⟧ clusters is scale-invariant and consistent, but not rich.",
+    K_CLUSTERS.id,
+    "On two or more points, single linkage that stops at ⟦k⟧ clusters is scale-invariant and "
+    "consistent, but not rich.",
+    verdict="proved",
     source=KLEINBERG,
     section=_SECTION,
+    trusted=K_CLUSTERS.trusted,
 )
-def k_clusters() -> Result:
-    """Run it on symbolic distances, with ties broken by a fixed order on the pairs of points."""
+def k_clusters(deep: bool) -> Result:
+    """Ties are broken by a fixed order on the pairs of points. After a change, the links still come
+    before all pairs between clusters, so one output refines the other, and both have ⟦k⟧ clusters.
+    Also run it on symbolic distances."""
     stated = _all_but("richness")
     parts = (
         part
         for k in range(1, 6)
         for part in profile("single-linkage", stated, range(max(k, 2), 6), k=k)
     )
-    return as_stated(parts, stated, "All distances on ⟦n ≤ 5⟧ points, and every ⟦k⟧.")
+    searched = as_stated(parts, stated, "All distances on ⟦n ≤ 5⟧ points, and every ⟦k⟧.")
+    return prove(K_CLUSTERS, deep, searched)
 
 
 @claim(
-    "single-link/threshold",
-    "Linking the pairs within a distance ⟦r⟧ is rich and consistent, but not scale-invariant.",
+    THRESHOLD.id,
+    "On two or more points, linking the pairs within a distance ⟦r > 0⟧ is rich and consistent, "
+    "but not scale-invariant.",
+    verdict="proved",
     source=KLEINBERG,
     section=_SECTION,
+    trusted=THRESHOLD.trusted,
 )
 def threshold(deep: bool) -> Result:
-    """Run it on symbolic distances. Any other ⟦r > 0⟧ is ⟦r = 1⟧ in another unit."""
+    """The output is the finest partition with no link between clusters, and a consistent change
+    only adds links inside them. Also run it on symbolic distances, with ⟦r = 1⟧."""
     stated, most = _all_but("scale-invariance"), 6 if deep else 5
     parts = profile("single-linkage", stated, range(2, most + 1), r=1)
-    return as_stated(parts, stated, f"All distances on ⟦n ≤ {most}⟧ points.")
+    searched = as_stated(parts, stated, f"All distances on ⟦n ≤ {most}⟧ points.")
+    return prove(THRESHOLD, deep, searched)
 
 
 @claim(
-    "single-link/relative",
+    RELATIVE.id,
     "On three or more points, linking the pairs within ⟦α⟧ times the greatest distance "
     "(⟦0 < α < 1⟧) is rich and scale-invariant, but not consistent. On two points it is not rich.",
+    verdict="proved",
     source=KLEINBERG,
     section=_SECTION,
+    trusted=RELATIVE.trusted,
 )
 def relative(deep: bool) -> Result:
-    """Run it on symbolic distances, for several ⟦α⟧, and find a counterexample at each size."""
+    """Scaling moves the limit with the distances, and so does stretching a pair between clusters.
+    Also run it on symbolic distances, for several ⟦α⟧, and find a counterexample at each size."""
     stated = _all_but("consistency")
     alphas = [Fraction(1, 10), Fraction(1, 2), Fraction(9, 10)][not deep :]
     sizes = range(3, 6)
@@ -71,13 +93,14 @@ def relative(deep: bool) -> Result:
         for alpha, n in product(alphas, sizes)
     ]
     on_two = profile("single-linkage", ["richness"], range(2, 3), alpha=alphas)
-    return combined(
+    searched = combined(
         [
             as_stated(parts, stated, "⟦3 ≤ n ≤ 5⟧."),
             as_stated(on_two, {"richness": False}, "⟦n = 2⟧."),
         ],
         f"All distances on ⟦n ≤ 5⟧ points, for ⟦α = {', '.join(map(str, alphas))}⟧.",
     )
+    return prove(RELATIVE, deep, searched)
 
 
 @claim(
