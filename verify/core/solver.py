@@ -101,15 +101,29 @@ class Session:
         """`patience` is the most seconds for one question, whatever the budget allows."""
         return Solver(self.context, formulas, logic, patience)
 
+    def brief_solver(self, *formulas: Term, effort: int, patience: float) -> "Solver":
+        """z3's core alone, which starts faster. It gives up after `effort` units of work."""
+        return Solver(self.context, formulas, None, patience, effort)
+
 
 class Solver:
     """Formulas, and the question whether they can hold together."""
 
     def __init__(
-        self, context: Any, formulas: Iterable[Term], logic: str | None, patience: float
+        self,
+        context: Any,
+        formulas: Iterable[Term],
+        logic: str | None,
+        patience: float,
+        effort: int | None = None,
     ) -> None:
-        self._context, self._patience = context, patience
-        self._solver = z3.Solver(ctx=context) if logic is None else z3.SolverFor(logic, context)
+        self._context, self._patience, self._is_brief = context, patience, effort is not None
+        if self._is_brief:
+            # Spent effort can read as Ctrl-C, so Python is left to catch the real one.
+            self._solver = z3.SimpleSolver(ctx=context)
+            self._solver.set(rlimit=effort, ctrl_c=False)
+        else:
+            self._solver = z3.Solver(ctx=context) if logic is None else z3.SolverFor(logic, context)
         self.add(*formulas)
 
     def add(self, *formulas: Term) -> None:
@@ -140,7 +154,8 @@ class Solver:
         if answer == z3.sat or answer == z3.unsat:
             return bool(answer == z3.sat)
         reason = self._solver.reason_unknown()
-        if "interrupt" in reason or "cancel" in reason:  # z3 catches Ctrl-C for itself
+        # z3 catches Ctrl-C for itself.
+        if not self._is_brief and ("interrupt" in reason or "cancel" in reason):
             raise KeyboardInterrupt
         raise GaveUp(f"the solver gave up ({reason})")
 

@@ -27,7 +27,7 @@ from clusterproof.verify.recheck.proof import obligations
 PATIENCE = 60
 """The most seconds for one query. Each takes a small fraction of one."""
 
-FIRST_TRY, SEARCH = 3, 8
+FIRST_TRY, SEARCH = 3, 5
 """The seconds that a step gets before a counterexample is sought, and the seconds for that."""
 
 Z3_ANSWERS = Answers(True, False)
@@ -168,14 +168,12 @@ def satisfiable(
     script: str, about: str = "a guard against vacuity", seconds: float | None = None
 ) -> bool:
     # z3 is slow to import, and listing or explaining a claim does not need it.
-    from clusterproof.verify.core.solver import GaveUp, Session
-
-    def decide() -> bool:
-        session, patience = Session(), PATIENCE if seconds is None else seconds
-        return session.solver(*session.parsed(script), patience=patience).satisfiable()
+    from clusterproof.verify.core.solver import GaveUp
+    from clusterproof.verify.proofs.solving import has_model
 
     try:
-        return Z3_ANSWERS.to(script, decide)
+        patience = PATIENCE if seconds is None else seconds
+        return Z3_ANSWERS.to(script, lambda: has_model(script, patience))
     except GaveUp as error:
         tick()
         raise Unproved(f"{error}, on {about}") from None

@@ -1,6 +1,7 @@
 """A query is decided once, and never mistaken for another."""
 
 from clusterproof.verify.core.solver import Solver
+from clusterproof.verify.proofs import solving
 from clusterproof.verify.proofs.answers import Answers
 from clusterproof.verify.proofs.argument import Argument
 from clusterproof.verify.proofs.theorems.alpha import ALPHA_INEQUALITY
@@ -36,3 +37,16 @@ def test_a_cited_theorem_is_not_proved_again(monkeypatch, no_answers):
     proof.conclude(by=[fact])
     assert follows(proof)
     assert 1 <= len(asked) <= 2  # the instance and the goal, of five steps
+
+
+def test_a_query_that_takes_more_than_a_brief_try_is_still_decided(monkeypatch, no_answers):
+    monkeypatch.setattr(solving, "_EFFORT", 1)
+    assert follows(ALPHA_INEQUALITY.written())
+
+
+def test_one_query_leaves_nothing_behind_for_the_next():
+    recursion = "(define-funs-rec (($f ((?n Int)) Int)) ({})) (assert (= ($f 0) 1))"
+    assert solving.has_model(recursion.format(1), 60)
+    assert not solving.has_model(recursion.format(2), 60)
+    assert not solving.has_model("(declare-fun $x () Int) (assert (< 0 $x 1))", 60)
+    assert solving.has_model("(declare-fun $x () Real) (assert (< 0.0 $x 1.0))", 60)

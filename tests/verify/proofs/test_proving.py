@@ -1,7 +1,7 @@
 """Each proof goes through, and no longer does when it, or the code, is spoilt."""
 
 from dataclasses import replace
-from functools import cache
+from functools import partial
 from importlib import import_module
 from pkgutil import iter_modules
 
@@ -16,10 +16,12 @@ from clusterproof.lowerbounds import nesting
 from clusterproof.verify import check_claims, worst_case
 from clusterproof.verify.core import solver
 from clusterproof.verify.proofs import lemmas
+from clusterproof.verify.proofs.answers import Answers
 from clusterproof.verify.proofs.argument import Argument, Lemma, lemma
 from clusterproof.verify.proofs.guards import SmallCase
 from clusterproof.verify.proofs.logic import negation
 from clusterproof.verify.proofs.runs import prove_bound, state_bound
+from clusterproof.verify.proofs.solving import has_model_afresh
 from clusterproof.verify.proofs.theorem import Untied
 from clusterproof.verify.proofs.theorems import THEOREMS, alpha
 from clusterproof.verify.proofs.theorems.bucket import THEOREM_4
@@ -28,10 +30,8 @@ from clusterproof.verify.proofs.theorems.disjunctions import THEOREM_2, Overlapp
 from clusterproof.verify.proofs.theorems.intervals import THEOREM_1, ClusterIntervals
 from clusterproof.verify.proofs.theorems.kleinberg import THEOREM_3_1
 from clusterproof.verify.proofs.tie import follow
-from clusterproof.verify.questions.proof import prove, satisfiable
+from clusterproof.verify.questions.proof import PATIENCE, prove, satisfiable
 from clusterproof.verify.recheck import proof as loader
-from clusterproof.verify.recheck.kernel import Wrong
-from clusterproof.verify.recheck.kernel import proofs as kernel
 from tests.verify.proofs.support import follows, scripts_of
 
 LEMMAS = {
@@ -62,6 +62,16 @@ def test_each_theorem_is_proved_and_guarded(id):
     assert len(result.proof.guards) > len(result.proof.premises) + 1
 
 
+FRESH_ANSWERS = Answers(False)
+
+
+@pytest.mark.parametrize("id", THEOREMS)
+def test_no_step_depends_on_what_z3_was_asked_before(id):
+    for each in scripts_of(THEOREMS[id].written()):
+        afresh = partial(has_model_afresh, each.smtlib, PATIENCE)
+        assert not FRESH_ANSWERS.to(each.smtlib, afresh), each.name
+
+
 @pytest.mark.parametrize("name", LEMMAS)
 def test_both_solvers_prove_each_lemma(name):
     pytest.importorskip("cvc5")
@@ -73,20 +83,10 @@ def test_both_solvers_prove_each_lemma(name):
 
 
 @pytest.mark.parametrize("id", THEOREMS)
-def test_every_step_is_needed(id, monkeypatch):
-    """If this fails for a new theorem, it has a step that no later one cites."""
-    proof = THEOREMS[id].written()
-    whole, premises = proof.derivation(), [premise.name for premise in proof.premises]
-    # The work on formulas is skipped, as it is quadratic here and could only refuse more.
-    monkeypatch.setattr(loader, "parsed", cache(loader.parsed))
-    monkeypatch.setattr(kernel, "_formula", lambda term, _: term)
-    monkeypatch.setattr(kernel, "_put", lambda *_: "true")
-    monkeypatch.setattr(kernel, "_symbols", lambda _: set())
-    assert len(loader.obligations(whole, premises)) == len(whole.steps)
-    for step in whole.steps:
-        rest = [other for other in whole.steps if other is not step]
-        with pytest.raises(Wrong, match=r"no earlier step|not the goal|more than the premises"):
-            loader.obligations(structs.replace(whole, steps=rest), premises)
+def test_every_step_is_cited_by_a_later_one(id):
+    *steps, last = THEOREMS[id].written().draft.steps
+    cited = {each.name for step in (*steps, last) for each in step.cites if each.name != step.name}
+    assert {step.name for step in steps} <= cited
 
 
 @pytest.mark.parametrize("id", THEOREMS)
