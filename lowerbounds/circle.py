@@ -4,6 +4,7 @@ A cluster of more than m/2 points is impure under every target, and one of exact
 but one. So a split of the larger cluster rules out at most one of the m/2 targets.
 
 Claims: verify/claims/statements/circle.py
+Proof: verify/proofs/theorems/circle.py
 """
 
 from collections.abc import Iterable

@@ -3,6 +3,7 @@
 Of any three clusters, a target splits one or puts two together, so it allows one of six requests.
 
 Claims: verify/claims/statements/version_space.py
+Proof: verify/proofs/theorems/one_sixth.py
 """
 
 from collections.abc import Iterator

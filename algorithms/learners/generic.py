@@ -1,7 +1,7 @@
 """Generic-Clustering (Section 5). Theorem 6: each request removes an α of the version space.
 
 Claims: verify/claims/statements/alpha.py, verify/claims/statements/generic.py
-Proof: verify/proofs/theorems/alpha.py
+Proofs: verify/proofs/theorems/alpha.py, verify/proofs/theorems/generic.py
 """
 
 from collections.abc import Iterable, Sequence

@@ -1,6 +1,7 @@
 """The halving learner of Emamjomeh-Zadeh and Kempe (NIPS 2017): at most ⌊lg targets⌋ requests.
 
 Claims: verify/claims/statements/generic.py, verify/claims/statements/optimal_intervals.py
+Proof: verify/proofs/theorems/halving.py
 """
 
 from clusterproof.algorithms.learners.consistent import VersionSpaceLearner

@@ -2,7 +2,9 @@
 
 Claims: verify/claims/statements/disjunction_variants.py, verify/claims/statements/disjunctions.py,
     verify/claims/statements/extended_intervals.py, verify/claims/statements/generic.py,
-    verify/claims/statements/intervals.py, verify/claims/statements/parity.py
+    verify/claims/statements/intervals.py, verify/claims/statements/parity.py,
+    verify/claims/statements/circle.py
+Proof: verify/proofs/theorems/circle.py
 """
 
 from clusterproof.algorithms.instance import Instance

@@ -1,6 +1,8 @@
 """Theorem 7, on half-circles.
 
+Learner: algorithms/learners/near_misses.py
 Construction: lowerbounds/circle.py
+Proof: verify/proofs/theorems/circle.py
 """
 
 from collections.abc import Iterator
@@ -15,8 +17,10 @@ from clusterproof.lowerbounds.circle import best_average, largest_impure
 from clusterproof.reports.records import Result
 from clusterproof.verify.claims.shape import attained, claim, foil, for_all, one_fewer
 from clusterproof.verify.claims.statements import BALCAN_BLUM
+from clusterproof.verify.proofs.theorems.circle import THEOREM_7
 from clusterproof.verify.questions.optimal import optimal
-from clusterproof.verify.questions.sweep import combined
+from clusterproof.verify.questions.proof import prove
+from clusterproof.verify.questions.sweep import combined, taken
 
 
 @claim(
@@ -24,17 +28,26 @@ from clusterproof.verify.questions.sweep import combined
     "With at most two clusters a proposal, the best learner needs exactly ⟦m/2 − 1⟧ requests on "
     "half-circles, which is the ⟦Ω(m)⟧ of Theorem 7. Against the user who splits the largest "
     "impure cluster, its average on a uniform target is half that.",
+    verdict="proved",
     source=BALCAN_BLUM,
     section="6 Lower bounds",
+    trusted=THEOREM_7.trusted,
     foils=[
         one_fewer("m/2 - 1"),
         foil("⟦m/2⟧ requests, one for each target", bound="m/2"),
         foil("as many with three clusters a proposal", max_clusters=3),
     ],
 )
-def theorem_7(deep: bool, bound: str = "m/2 - 1", max_clusters: int = 2) -> Iterator[Result]:
-    """Solve the game, and minimise the average over every learner by dynamic programming. For
-    overlapping proposals, also check that the user's request rules out at most one target."""
+def theorem_7(deep: bool, bound: str = "m/2 - 1", max_clusters: int = 2) -> Result:
+    """The larger cluster is pure for at most one target, and proposing each target in turn attains
+    both bounds. As a cross-check, solve the game, and minimise the average over every learner by
+    dynamic programming. For overlapping proposals, also check that the user's request rules out at
+    most one target."""
+    parts = taken(_searches(deep, bound, max_clusters))
+    return prove(THEOREM_7, deep, combined(parts, " ".join(part.scope for part in parts)))
+
+
+def _searches(deep: bool, bound: str, max_clusters: int) -> Iterator[Result]:
     most, averaged, overlapping = (256, 16, 10) if deep else (32, 12, 8)
     yield combined(
         (

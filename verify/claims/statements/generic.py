@@ -2,6 +2,7 @@
 
 Learners: algorithms/learners/generic.py, algorithms/learners/halving.py,
     algorithms/learners/near_misses.py
+Proofs: verify/proofs/theorems/generic.py, verify/proofs/theorems/halving.py
 """
 
 from collections.abc import Iterator
@@ -21,11 +22,14 @@ from clusterproof.verify.claims.statements import BALCAN_BLUM, LATER
 from clusterproof.verify.claims.subsets import Subsets
 from clusterproof.verify.core.catalog import LEARNERS
 from clusterproof.verify.inputs.formula import Formula
+from clusterproof.verify.proofs.theorems.generic import REMOVES_ALPHA, THEOREM_6
+from clusterproof.verify.proofs.theorems.halving import LOG_TARGETS
+from clusterproof.verify.questions.proof import prove
 from clusterproof.verify.questions.sweep import combined
 from clusterproof.verify.questions.worst_case import worst_case
 
 SECTION = "5 A general upper bound"
-THEOREM_6 = "ln(targets)/-ln(1 - min(1/k^2, 1/5))"
+GENERIC = "ln(targets)/-ln(1 - min(1/k^2, 1/5))"
 HALVING = "floor(log2(targets))"
 
 _LONG_LINE = 24
@@ -38,25 +42,29 @@ _FIRST_CONSISTENT = foil("proposing the first consistent target", learner="first
     "generic/removes-alpha",
     "Each legal request on the output of Generate-Interesting-Clustering removes at least an ⟦α⟧ "
     "fraction of the version space.",
+    verdict="proved",
     source=BALCAN_BLUM,
     section=SECTION,
+    trusted=REMOVES_ALPHA.trusted,
     foils=[
         foil("as much when it is run with ⟦α = 1/6⟧", alpha=Fraction(1, 6), failure="invariant")
     ],
 )
 def removes_alpha(deep: bool, alpha: Fraction | None = None) -> Result:
-    """Count the targets that each request keeps, with ⟦α = min(1/k², 1/5)⟧. On the named classes,
-    this is an invariant over every transition."""
+    """Each cluster is pure for at least ⟦α⟧ of the targets, and each union for at most ⟦1 − α⟧. As
+    a cross-check, count the targets that each request keeps, with ⟦α = min(1/k², 1/5)⟧. On the
+    named classes, this is an invariant over every transition."""
     small = "Every version space for ⟦k = 2⟧ on ⟦m ≤ 4⟧ points, in every order of the points"
     cases = (case | {"alpha": alpha} for case in _ordered_spaces(4))
     settings = {} if alpha is None else {"alpha": alpha}
-    return combined(
+    searched = combined(
         chain(
             [for_all(cases, each_request_removes_alpha, f"{small}.")],
             _named_classes("generic", deep, invariant=removed_alpha, set=settings),
         ),
         f"{small}; and {_named(deep)}.",
     )
+    return prove(REMOVES_ALPHA, deep, searched)
 
 
 def each_request_removes_alpha(
@@ -78,27 +86,32 @@ def removed_alpha(step: Transition) -> bool:
     "generic/theorem-6",
     "Generic-Clustering takes at most ⟦ln(targets) / −ln(1 − α)⟧ requests, which is the "
     "⟦O(k³ log |C|)⟧ of Theorem 6.",
+    verdict="proved",
     source=BALCAN_BLUM,
     section=SECTION,
+    trusted=THEOREM_6.trusted,
     foils=[
         _FIRST_CONSISTENT,
         foil("the bound with ⟦α = 1/3⟧", bound="ln(targets)/-ln(1 - 1/3)"),
     ],
 )
-def theorem_6(deep: bool, learner: str = "generic", bound: str = THEOREM_6) -> Result:
-    """Search the named classes state by state. Then list the sets of partitions, and find the
-    longest run on each by recursion, since a run on one continues as a run on a subset."""
+def theorem_6(deep: bool, learner: str = "generic", bound: str = GENERIC) -> Result:
+    """Each request removes ⟦α⟧ of the targets, and by a union bound some bucket takes each point.
+    As a cross-check, search the named classes state by state. Then list the sets of partitions, and
+    find the longest run on each by recursion, since a run on one continues as a run on a subset."""
     # Generic-Clustering is told k, so each k is a learner of its own.
     sizes = [(m, k) for m in range(1, 5) for k in range(1, m + 1)]
-    return _everywhere(learner, bound, sizes, deep)
+    return prove(THEOREM_6, deep, _everywhere(learner, bound, sizes, deep))
 
 
 @claim(
     "halving/log-targets",
     "The halving learner takes at most ⟦⌊lg(targets)⌋⟧ requests, which settles the paper's first "
     "open question.",
+    verdict="proved",
     source=LATER,
     section="Halving",
+    trusted=LOG_TARGETS.trusted,
     foils=[
         one_fewer(HALVING),
         foil("Generic-Clustering in its place", learner="generic"),
@@ -106,9 +119,11 @@ def theorem_6(deep: bool, learner: str = "generic", bound: str = THEOREM_6) -> R
     ],
 )
 def halving(deep: bool, learner: str = "halving", bound: str = HALVING) -> Result:
-    """As for generic/theorem-6. The learner is Emamjomeh-Zadeh and Kempe's (NIPS 2017), after
-    Awasthi and Zadeh (NIPS 2010)."""
-    return _everywhere(learner, bound, [(m, m) for m in range(1, 5)], deep)
+    """Each cluster is pure for more than half of the targets, and no union of two is. The
+    cross-check is that of generic/theorem-6. The learner is Emamjomeh-Zadeh and Kempe's (NIPS
+    2017), after Awasthi and Zadeh (NIPS 2010)."""
+    searched = _everywhere(learner, bound, [(m, m) for m in range(1, 5)], deep)
+    return prove(LOG_TARGETS, deep, searched)
 
 
 def _everywhere(learner: str, bound: str, sizes: list[tuple[int, int]], deep: bool) -> Result:

@@ -1,6 +1,7 @@
 """Theorem 9, and the comparison with equivalence queries.
 
 Construction: lowerbounds/version_space.py
+Proof: verify/proofs/theorems/one_sixth.py
 """
 
 from collections.abc import Iterator
@@ -17,8 +18,10 @@ from clusterproof.lowerbounds.version_space import one_against_the_rest, one_six
 from clusterproof.reports.records import Result
 from clusterproof.verify.claims.shape import at_least, claim, exactly, exists, foil, for_all
 from clusterproof.verify.claims.statements import BALCAN_BLUM
+from clusterproof.verify.proofs.theorems.one_sixth import THEOREM_9
 from clusterproof.verify.questions.optimal import optimal
-from clusterproof.verify.questions.sweep import combined
+from clusterproof.verify.questions.proof import prove
+from clusterproof.verify.questions.sweep import combined, taken
 
 SECTION = "7 Relation to equivalence queries"
 
@@ -31,15 +34,23 @@ be too few."""
     "version-space/theorem-9",
     "For ⟦k = 2⟧, some request keeps a sixth of any version space of two or more targets, so "
     "⟦log₆(targets)⟧ requests are needed. The printed proof omits proposals of one cluster.",
+    verdict="proved",
     source=BALCAN_BLUM,
     section=SECTION,
+    trusted=THEOREM_9.trusted,
     foils=[foil("a fifth, and ⟦log₅(targets)⟧ requests", base=5)],
 )
-def theorem_9(base: int = 6) -> Iterator[Result]:
-    """Solve the game on six targets that one request tells apart, on classes of up to 37 targets,
-    and on every small version space. For overlapping proposals too, put the adversary to every
-    cover by one or two clusters, and to every three clusters with which a longer proposal could
-    begin."""
+def theorem_9(deep: bool, base: int = 6) -> Result:
+    """Each target but the proposal itself allows one of six requests on the first three clusters.
+    As a cross-check, solve the game on six targets that one request tells apart, on classes of up
+    to 37 targets, and on every small version space. For overlapping proposals too, put the
+    adversary to every cover by one or two clusters, and to every three clusters with which a longer
+    proposal could begin."""
+    parts = taken(_searches(base))
+    return prove(THEOREM_9, deep, combined(parts, " ".join(part.scope for part in parts)))
+
+
+def _searches(base: int) -> Iterator[Result]:
     six = Instance(6, _unlike_targets(((0, 1), (2, 3), (4, 5)), 6))
     yield combined(
         [_needs_logarithm(optimal(six), len(six.targets), base)],

@@ -1,5 +1,7 @@
 """Finite sets. A set is given as a `Sum` from `proof.count`, whose terms are 0 and 1."""
 
+from functools import partial
+
 from clusterproof.verify.proofs.argument import Argument, lemma
 from clusterproof.verify.proofs.lemmas.sums import (
     any_sums,
@@ -17,6 +19,7 @@ from clusterproof.verify.proofs.logic import (
     every,
     implies,
     negation,
+    real,
     some,
 )
 from clusterproof.verify.proofs.symbols import Sum
@@ -77,6 +80,18 @@ def count_of_subset(proof: Argument) -> None:
     proof.premise("one set is in the other", every(n, lambda i: implies(in_small(i), in_large(i))))
     proof.goal("it is no larger", both(small(n) >= 0, small(n) <= large(n)))
     proof.conclude(by=[small, large], induction=n)
+
+
+@lemma
+def count_of_union(proof: Argument) -> None:
+    n = proof.constant("n")
+    (union, in_union), (left, in_left), (right, in_right) = (
+        _any_set(proof, name, n) for name in ("union", "left", "right")
+    )
+    covered = every(n, lambda i: implies(in_union(i), either(in_left(i), in_right(i))))
+    proof.premise("two sets cover a third", covered)
+    proof.goal("it is no larger than both", union(n) <= left(n) + right(n))
+    proof.conclude(by=[union, left, right], induction=n)
 
 
 @lemma
@@ -142,3 +157,82 @@ def union_bound(proof: Argument) -> None:
     summed = proof.use(sum_is_monotone["Int"], small=union, large=pairs)
     swapped = proof.use(sums_commute["Int"], row=parts_with, rows=pairs, column=part, columns=total)
     proof.conclude(by=[once.for_all(i), summed, swapped])
+
+
+@lemma
+def union_of_small_sets(proof: Argument) -> None:
+    """The union bound, where `most` is a real bound on the size of each of the k sets."""
+    n, k, j = proof.constant("n"), proof.constant("k"), proof.constant("j")
+    most = proof.constant("most", sort="Real")
+    union, in_union = _any_set(proof, "union", n)
+    part = any_sums(proof, "part")
+    counts = every(n, k, lambda i, c: part.term(i, c) >= 0)
+    covered = every(n, lambda i: implies(in_union(i), some(k, lambda c: part.term(i, c) == 1)))
+    proof.premise("the parts are counts", both(n >= 0, k >= 1, counts))
+    proof.premise("they cover the union", covered)
+    small = proof.premise("each is small", every(k, lambda c: real(part(n, c)) <= most))
+
+    def within(size: Value, sets: Value) -> Value:
+        strictly = implies(real(part(n, 0)) < most, real(size) < real(sets) * most)
+        return both(real(size) <= real(sets) * most, strictly)
+
+    proof.goal("so is the union, and strictly if the first part is", within(union(n), k))
+
+    total = proof.sum("total", lambda c: part(n, c))
+    summed = proof.step(
+        "the sizes add up",
+        implies(both(j >= 1, j <= k), within(total(j), j)),
+        by=[small, total],
+        only=True,
+        induction=j,
+    )
+    bound = proof.use(union_bound, total=total)
+    proof.conclude(by=[bound, proof.instance("so do all", summed, {"j": k})])
+
+
+@lemma
+def union_over_pairs(proof: Argument) -> None:
+    """The same, with a set of `part(n, c, d)` members for each c ≤ d < k."""
+    n, k, d = proof.constant("n"), proof.constant("k"), proof.constant("d")
+    most, step = proof.constant("most", sort="Real"), partial(proof.step, only=True)
+    union, in_union = _any_set(proof, "union", n)
+    part = proof.sum("part", proof.function("part.term", 3))
+    in_row = proof.define("in_row", lambda i, d: some(d + 1, lambda c: part.term(i, c, d) == 1))
+    counts = every(n, k, k, lambda i, c, d: part.term(i, c, d) >= 0)
+    covered = every(n, lambda i: implies(in_union(i), some(k, lambda d: in_row(i, d))))
+    small = every(k, k, lambda c, d: implies(c <= d, real(part(n, c, d)) <= most))
+    sizes = proof.premise("the parts are counts", both(n >= 0, k >= 0, counts))
+    proof.premise("they cover the union", covered)
+    each = proof.premise("each is small", small)
+
+    def within(size: Value, rows: Value) -> Value:
+        return real(size) <= real(rows) * (real(rows) + 1) / 2 * most
+
+    proof.goal("so is the union", within(union(n), k))
+
+    row = proof.count("row", in_row)
+    total = proof.sum("total", lambda d: row(n, d))
+    parts = Sum(lambda i, c: part.term(i, c, d), lambda n, c: part(n, c, d))
+    one = step(
+        "a row has d + 1 parts",
+        implies(below(d, k), real(row(n, d)) <= real(d + 1) * most),
+        by=[
+            sizes,
+            each,
+            in_row,
+            proof.use(union_of_small_sets, k=d + 1, union=row.at(d), part=parts),
+        ],
+    )
+    unfolded = total(d) == choose(d <= 0, 0, total(d - 1) + row(n, d - 1))
+    summed = step(
+        "the rows add up",
+        implies(below(d, k + 1), within(total(d), d)),
+        by=[
+            proof.instance("so has the last", one, {"d": d - 1}),
+            step("one more", unfolded, by=[total]),
+        ],
+        induction=d,
+    )
+    bound = proof.use(union_bound, part=row, total=total)
+    whole = proof.instance("so do all", summed, {"d": k})
+    proof.conclude(by=[*proof.premises, bound, whole], only=True)

@@ -1,0 +1,310 @@
+"""Theorem 7: with two clusters a proposal, half-circles on m = 2h points take h − 1 requests.
+
+The larger of two clusters that cover the circle has h points or more. Two targets cut the circle
+into four arcs of fewer than h points, so that cluster is pure under at most one target. A user who
+splits it each time leaves h − r targets after r requests. So one target brings h − 1 requests, and
+all of them together bring (h − 1) + ... + 1. Proposing each target in turn costs just that.
+
+Learner: algorithms/learners/near_misses.py
+Construction: lowerbounds/circle.py
+Claims: verify/claims/statements/circle.py
+"""
+
+from collections.abc import Sequence
+from functools import partial
+from itertools import product
+
+from clusterproof.algorithms import Proposal, Split
+from clusterproof.algorithms.classes.half_circles import half_circles
+from clusterproof.algorithms.learners.near_misses import FirstConsistent
+from clusterproof.algorithms.model import legal_requests
+from clusterproof.algorithms.partitions import from_labels
+from clusterproof.algorithms.version_space import Purity
+from clusterproof.lowerbounds.adversary import respond, two_cluster_covers
+from clusterproof.lowerbounds.circle import largest_impure
+from clusterproof.verify.core.budget import tick
+from clusterproof.verify.proofs.argument import Argument, Fact
+from clusterproof.verify.proofs.lemmas.counting import count_at_most_one, count_is_positive
+from clusterproof.verify.proofs.lemmas.sums import sums_commute
+from clusterproof.verify.proofs.logic import (
+    Value,
+    below,
+    both,
+    choose,
+    either,
+    every,
+    implies,
+    negation,
+)
+from clusterproof.verify.proofs.symbols import Named, Sum, Symbols
+from clusterproof.verify.proofs.theorem import SOLVERS_TRUSTED, Theorem, Untied
+from clusterproof.verify.proofs.tie import MODEL_TRUSTED
+from clusterproof.verify.proofs.version_spaces import (
+    ADVERSARY_TRUSTED,
+    VersionSpaces,
+    counted,
+    is_pure,
+    require,
+)
+
+
+class Circle:
+    """Any proposals of two clusters, one perhaps empty, and the splits of the larger of each."""
+
+    def __init__(self, new: Symbols) -> None:
+        h = self.h = new.constant("h")
+        holds = self.holds = new.function("holds", 3, sort="Bool")
+        points = self.points = new.count("points", lambda x, r, p: holds(r, p, x))
+        self.larger = new.define(
+            "larger", lambda r: choose(points(2 * h, r, 0) >= points(2 * h, r, 1), 0, 1)
+        )
+        self.inside = new.define("inside", lambda t, x: both(t < x, x <= t + h))
+        self.pure = new.define(
+            "pure",
+            lambda t, r, p, q: is_pure(
+                2 * h, partial(self.inside, t), lambda x: either(holds(r, p, x), holds(r, q, x))
+            ),
+        )
+        self.run = VersionSpaces(new, h, self.pure, self.larger, self.larger)
+        # Of those splits, the user with target t makes `made(h - 1, t)` before any other request.
+        self.made = new.count("made", lambda r, t: self.run.remains(r + 1, t))
+        self.in_all = new.sum("in_all", lambda t: self.made(h - 1, t))
+        self.in_turn = new.sum("in_turn", lambda t: t)
+
+    def premises(self) -> Named:
+        h, holds = self.h, self.holds
+        covered = every(h - 1, 2 * h, lambda r, x: either(holds(r, 0, x), holds(r, 1, x)))
+        return {"there are points": h >= 1, "each proposal covers them": covered}
+
+    def accepts(self, t: Value, u: Value) -> Value:
+        """Whether target t allows no request on target u as the proposal."""
+        m, label, inside = 2 * self.h, partial(self.inside, t), partial(self.inside, u)
+        halves = is_pure(m, label, inside), is_pure(m, label, lambda x: negation(inside(x)))
+        return both(*halves, negation(is_pure(m, label, lambda x: True)))
+
+
+def _argument(proof: Argument) -> None:
+    circle = Circle(proof)
+    h, run, r = circle.h, circle.run, proof.constant("r")
+    t, u = proof.constant("t"), proof.constant("u")
+    step = partial(proof.step, only=True)
+    points, covers = (proof.premise(*each) for each in circle.premises().items())
+    own = implies(both(below(t, h), below(u, h)), circle.accepts(t, u) == (t == u))
+    proof.goal(
+        "some target brings ⟦h − 1⟧ requests, and all bring ⟦h(h − 1)/2⟧; proposed in turn, "
+        "target ⟦t⟧ is accepted after ⟦t⟧ requests, and these sum to ⟦h(h − 1)/2⟧",
+        both(
+            run.is_legal_up_to(h - 1),
+            2 * circle.in_all(h) >= h * (h - 1),
+            own,
+            2 * circle.in_turn(h) == h * (h - 1),
+        ),
+    )
+    proof.foil("two targets allow all ⟦h − 1⟧ requests", run.size(h - 1) >= 2)
+    proof.foil("the targets bring more in all", 2 * circle.in_all(h) > h * (h - 1))
+
+    with proof.suppose("r is a round", below(r, h - 1)) as in_range:
+        large = _larger_has_half(proof, circle, r, [points, covers, in_range])
+        spared = proof.count("spared", lambda t, r: circle.pure(t, r, *[circle.larger(r)] * 2))
+        few = _pure_for_one(proof, circle, r, spared.at(r), large)
+        parted = counted(
+            proof,
+            "a target allows the split or has the cluster pure",
+            h,
+            run.space.at(r),
+            run.space.at(r + 1),
+            spared.at(r),
+            by=[run.remains, in_range],
+        )
+        slow = step(
+            "a split rules out at most one", run.size(r + 1) >= run.size(r) - 1, by=[parted, few]
+        )
+    last = proof.instance("so did the last", slow, {"r": r - 1})
+    left = step(
+        "r splits leave h − r targets",
+        implies(below(r, h), run.size(r) >= h - r),
+        by=[run.starts_full(proof), last],
+        induction=r,
+    )
+    worst = [
+        proof.instance("h − 1 splits leave one", left, {"r": h - 1}),
+        run.is_legal_if_not_empty(proof, h - 1),
+    ]
+    average = _total(proof, circle, left, points)
+    attained = _in_turn(proof, circle, own)
+    proof.conclude(by=[points, *worst, average, *attained], only=True)
+
+
+def _larger_has_half(proof: Argument, circle: Circle, r: Value, known: Sequence[Fact]) -> Fact:
+    h, points = circle.h, circle.points
+    everything = Sum(lambda x: 1, lambda n: choose(n <= 0, 0, n))
+    clusters = points.at(r, 0), points.at(r, 1)
+    covered = counted(proof, "a point is in a cluster", 2 * h, everything, *clusters, by=known)
+    return proof.step(
+        "the larger cluster has h points",
+        points(2 * h, r, circle.larger(r)) >= h,
+        by=[covered, circle.larger],
+        only=True,
+    )
+
+
+def _pure_for_one(proof: Argument, circle: Circle, r: Value, spared: Sum, large: Fact) -> Fact:
+    h, p, inside = circle.h, circle.larger(r), circle.inside
+    t, u, x, w = map(proof.constant, "tuxw")
+    step, points = partial(proof.step, only=True), circle.points.at(r, p)
+
+    def before(x: Value, start: Value, end: Value) -> Value:
+        """How many points of the arc (start, end] come before x."""
+        return choose(x <= start, 0, choose(x <= end, x - 1, end) - start)
+
+    def alike(x: Value) -> Value:
+        """How many points before x lie on the same of the four arcs as w."""
+        return choose(
+            inside(t, w),
+            choose(inside(u, w), before(x, u, t + h), before(x, t, u)),
+            choose(inside(u, w), before(x, t + h, u + h), x - before(x, t, u + h)),
+        )
+
+    twice = both(below(t, u), u < h, circle.pure(t, r, p, p), circle.pure(u, r, p, p))
+    with proof.suppose("it is pure under targets t and u", twice) as pure:
+        with proof.suppose("it holds w", both(below(w, 2 * h), circle.holds(r, p, w))) as member:
+            same = both(inside(t, x - 1) == inside(t, w), inside(u, x - 1) == inside(u, w))
+            on_arc = step(
+                "it lies on the arc of w",
+                implies(both(below(x - 1, 2 * h), circle.holds(r, p, x - 1)), same),
+                by=[pure, member, circle.pure],
+            )
+            within = step(
+                "it has no more points than that arc",
+                implies(below(x, 2 * h + 1), points(x) <= alike(x)),
+                by=[pure, member, on_arc, circle.points, inside],
+                induction=x,
+            )
+            whole = proof.instance("so it is on the whole circle", within, {"x": 2 * h})
+            short = step("the arc is too short", points(2 * h) < h, by=[pure, whole, inside])
+        occupied = proof.use(count_is_positive, n=2 * h, total=points)
+        never = step("that cannot be", False, by=[pure, large, occupied, short.for_all(w)])
+    once = proof.use(count_at_most_one, n=h, total=spared)
+    return step("it is pure under at most one", spared(h) <= 1, by=[never.for_all(t, u), once])
+
+
+def _total(proof: Argument, circle: Circle, left: Fact, points: Fact) -> Fact:
+    """Count the pairs of a target and a split that it allows, round by round."""
+    h, run, r = circle.h, circle.run, proof.constant("r")
+    by_round = proof.sum("by_round", lambda r: run.size(r + 1))
+    summed = proof.step(
+        "the targets left add up",
+        implies(below(r, h), 2 * by_round(r) >= r * (2 * h - 1 - r)),
+        by=[left, by_round],
+        only=True,
+        induction=r,
+    )
+    after = Sum(lambda t, r: run.space.term(t, r + 1), lambda n, r: run.space(n, r + 1))
+    swapped = proof.use(
+        sums_commute["Int"],
+        n=h,
+        k=h - 1,
+        row=circle.made,
+        rows=circle.in_all,
+        column=after,
+        columns=by_round,
+    )
+    return proof.step(
+        "the targets bring h(h − 1)/2 requests",
+        2 * circle.in_all(h) >= h * (h - 1),
+        by=[points, swapped, proof.instance("so they do to the end", summed, {"r": h - 1})],
+        only=True,
+    )
+
+
+def _in_turn(proof: Argument, circle: Circle, own: Value) -> list[Fact]:
+    h, inside, t, u = circle.h, circle.inside, proof.constant("t"), proof.constant("u")
+    step = partial(proof.step, only=True)
+    cut = step(
+        "a target cuts once between points 0 and h, just after t",
+        implies(
+            both(below(t, h), below(u, h)),
+            both(inside(t, t) != inside(t, t + 1), (inside(u, t) != inside(u, t + 1)) == (t == u)),
+        ),
+        by=[inside],
+    )
+    summed = step(
+        "the numbers below t add up",
+        implies(t >= 0, 2 * circle.in_turn(t) == t * (t - 1)),
+        by=[circle.in_turn],
+        induction=t,
+    )
+    return [
+        step("a target accepts itself and no other", own, by=[cut]),
+        proof.instance("so do those below h", summed, {"t": h}),
+    ]
+
+
+def _tie(deep: bool) -> str:
+    most, in_turn = (6, 16) if deep else (4, 8)
+    runs = 0
+    for m in range(2, most + 1, 2):
+        covers = list(two_cluster_covers(m))
+        # A split does not depend on the proposals before it, so each is simply repeated.
+        for proposal in covers:
+            _compare_splits(m, [proposal] * (m // 2 - 1))
+        runs += len(covers)
+    for m in range(2, in_turn + 1, 2):
+        _compare_splits(m, list(half_circles(m).targets)[:-1])
+        _compare_turns(m)
+    return (
+        f"The model has the class's targets, and the adversary's splits and version spaces, on all "
+        f"{runs:,} proposals for ⟦m ≤ {most}⟧. For ⟦m ≤ {in_turn}⟧, the learner that proposes the "
+        "first consistent target proposes each in turn, on every run."
+    )
+
+
+def _model(m: int, proposals: Sequence[Proposal]) -> Circle:
+    def holds(r: int, p: int, x: int) -> bool:
+        return p < len(proposals[r]) and x in proposals[r][p]
+
+    return Circle(Symbols({"h": m // 2, "holds": holds}))
+
+
+def _compare_splits(m: int, proposals: Sequence[Proposal]) -> None:
+    tick()
+    circle, purity = _model(m, proposals), Purity(half_circles(m).targets)
+    require(circle.premises(), proposals)
+    space = purity.everything
+    for r, proposal in enumerate(proposals):
+        move = respond(largest_impure, proposal, purity, space)
+        if move is None or move[0] != Split(circle.larger(r)):
+            raise Untied(f"on {proposal} the adversary does not split the larger cluster")
+        space = move[1]
+        circle.run.compare(r + 1, space, proposals[: r + 1])
+
+
+def _compare_turns(m: int) -> None:
+    circle, instance, learner = _model(m, []), half_circles(m), FirstConsistent()
+    targets = list(instance.targets)
+    if targets != [from_labels(circle.inside(t, x) for x in range(m)) for t in range(m // 2)]:
+        raise Untied(f"the half-circles on {m} points are not those of the model")
+    states = {learner.start(instance)}
+    for u, proposal in enumerate(targets):
+        if {learner.propose(state) for state in states} != {proposal}:
+            raise Untied(f"on {m} points, proposal {u} is not target {u}")
+        legal = [list(legal_requests(proposal, target)) for target in targets]
+        if any(circle.accepts(t, u) == bool(requests) for t, requests in enumerate(legal)):
+            raise Untied(f"the user and the model differ on which targets accept {proposal}")
+        states = {
+            learner.update(state, request)
+            for state, requests in product(states, legal)
+            for request in requests
+        }
+
+
+THEOREM_7 = Theorem(
+    "circle/theorem-7",
+    _argument,
+    statement="For all ⟦m = 2h⟧ and any proposals of at most two clusters, overlapping or not, the "
+    "user who splits the largest impure cluster makes ⟦h − 1⟧ requests or more on some "
+    "half-circle, and ⟦(h − 1)/2⟧ on average. Proposing each target in turn attains both.",
+    small=[{"h": 2, "r": 0, "x": 0}, {"h": 0, "r": 0, "x": 0}],
+    tie=_tie,
+    trusted=(ADVERSARY_TRUSTED, MODEL_TRUSTED, SOLVERS_TRUSTED),
+)
