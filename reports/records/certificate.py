@@ -17,6 +17,8 @@ class Certification(Record, kw_only=True):
     """What `--certify` found. `recheck` finds it again, and believes none of it."""
 
     certified: bool
+    figures: str | None = None
+    """The verdict and the value as they were checked, so that a later change shows."""
     missing: list[str] = []
     """The parts of the verdict that the kernel has not checked."""
     trusted: list[str] = []

@@ -19,7 +19,7 @@ from clusterproof.reports.records import Result, Results
 from clusterproof.verify.claims import statements
 from clusterproof.verify.claims.foils import held_to_foils
 from clusterproof.verify.claims.proved import require_proofs, theorems_of
-from clusterproof.verify.claims.shape import Claim
+from clusterproof.verify.claims.shape import PREDICATES, Claim
 from clusterproof.verify.core.budget import DEFAULT_MEMORY, Limits
 from clusterproof.verify.core.results import undecided
 from clusterproof.verify.inputs.code import blamed, definition_line, keywords, load_file, suggestion
@@ -88,7 +88,7 @@ def decide(claim: Claim, deep: bool, certify: bool = False) -> Result:
     if result:
         result = held_to_foils(claim, result, partial(_checked, claim, deep))
     result = replace(result, seconds=perf_counter() - started)
-    return certified(result, theorems_of(result), lambda: None) if certify else result
+    return certified(result, PREDICATES | theorems_of(result), lambda: None) if certify else result
 
 
 def _checked(claim: Claim, deep: bool, swap: Mapping[str, Any]) -> Result:

@@ -20,6 +20,9 @@ from clusterproof.verify.inputs.parameters import plain, restored, spelled
 Check = Callable[..., Result | Iterable[Result]]
 """Computes a verdict. It may take `deep`, which asks for a wider scope."""
 
+PREDICATES: dict[str, Callable[..., bool]] = {}
+"""Those that examples have named in this process, so that `--certify` need not load them."""
+
 FailureKind = Literal["malformed", "uncovered", "loop", "wrong", "clusters", "invariant"]
 
 
@@ -212,4 +215,6 @@ def _example(case: Mapping[str, Any], holds: Callable[..., bool], outcome: bool)
     parts, name = plain(case), name_of(holds)
     named = hasattr(holds, "__qualname__") and "<" not in name
     replayable = named and repr(restored(parts)) == repr(dict(case))
+    if replayable:
+        PREDICATES[name] = holds
     return Example(parts=parts, predicate=name if replayable else None, holds=outcome)

@@ -3,9 +3,16 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
+from clusterproof.reports.outline import leaves
 from clusterproof.reports.records import Result
 from clusterproof.reports.terminal.style import badge, console, say
-from clusterproof.reports.wording import CLAIMS_WORDS, assignments, counted
+from clusterproof.reports.wording import (
+    CLAIMS_WORDS,
+    assignments,
+    counted,
+    figure_and_bound,
+    sentence,
+)
 from clusterproof.verify.recheck.findings import Finding
 from clusterproof.verify.recheck.results import Report, exit_code
 
@@ -19,6 +26,8 @@ def show_reports(reports: Sequence[tuple[Result, Report]], strict: bool) -> int:
     for whole, report in reports:
         name = whole.id if whole.claim else f"{whole.id} {assignments(whole.parameters)}"
         say(out, name.strip(), style="bold")
+        for line in _what_it_says(whole):
+            say(out, " ", line)
         for finding in _block(whole, report):
             say(out, " ", badge(finding.status, len("not certified")), finding.detail)
     standings = Counter(_standing(report) for _, report in reports)
@@ -43,10 +52,26 @@ def _block(whole: Result, report: Report) -> Iterator[Finding]:
     confirmed = [finding for finding in found if finding.status == "confirmed"]
     if whole.parts and len(confirmed) > _MOST_LISTED:
         facts = counted(sum(found.pop(finding) for finding in confirmed), "facts")
-        parts = counted(sum(not part.parts for part in whole.walk()), "parts")
-        yield Finding("confirmed", f"{facts} about its {parts}, such as: {confirmed[-1].detail}")
+        yield Finding("confirmed", f"{facts} about {'; '.join(_covered(whole))}")
     for finding, times in found.items():
         yield Finding(finding.status, finding.detail + f" ({times} times)" * (times > 1))
+
+
+def _what_it_says(whole: Result) -> Iterator[str]:
+    figures = sentence(figure_and_bound(whole))
+    if whole.claim is not None:
+        yield f"It says {whole.verdict}: {whole.claim.statement}"
+        yield f"Scope: {whole.scope}"
+    else:
+        yield f"It says {whole.verdict}: {whole.scope} {figures}".strip()
+
+
+def _covered(whole: Result) -> Iterator[str]:
+    """The questions that the parts answer, with how many cells each has."""
+    asked = (part.question for part in leaves(whole.parts) if part.question is not None)
+    names = (f"{getattr(q, 'axiom', '')} {q.without_values()}".strip() for q in asked)
+    cells = Counter(names) or {"its parts": 0}
+    yield from (f"{name} ({counted(n, 'cells')})" if n else name for name, n in cells.items())
 
 
 def _standing(report: Report) -> str:

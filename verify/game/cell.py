@@ -38,14 +38,6 @@ class Match(Game):
     """Which of how many equal runs of the targets to search."""
 
 
-def covered(cases: int, instances: int) -> str:
-    """What an exact search has covered, in words."""
-    number = f"{cases:,}" if cases < 10**15 else f"about 10^{len(str(cases)) - 1}"
-    targets = "the one target" if cases == 1 else f"all {number} targets"
-    among = f" of {instances:,} instances" if instances > 1 else ""
-    return f"{targets}{among}, and every order of legal requests"
-
-
 @dataclass(frozen=True)
 class WorstCaseCell:
     """`learner` and `user` are names or live objects. No code is loaded until a search asks."""

@@ -142,8 +142,9 @@ def rebuild(record: InstanceRecord, source: Any) -> Instance:
     if record.targets is not None:
         if record.source != LISTED and not is_class_file(record.source):
             raise BadInput(f"the targets of {record.source} cannot be stored ones")
+        k = record.k if record.source == LISTED else None  # a class file's targets fix it
         flags: dict[str, Any] = {"extended": record.extended, "literals": record.literals}
-        return Instance(record.m, record.targets, restored(record.data), k=record.k, **flags)
+        return Instance(record.m, record.targets, restored(record.data), k=k, **flags)
     data = restored(record.data) if record.data_given else None
     instances = Family(source, restored(record.parameters), data).instances()
     instance = next(islice(instances, max(record.index, 0), None), None)

@@ -1,4 +1,4 @@
-"""All the targets of an instance at once, for the engines that keep a version space."""
+"""All the targets of an instance at once: as a version space, and in words."""
 
 from clusterproof.algorithms import Instance, Partition
 from clusterproof.algorithms.errors import PastLimit
@@ -26,3 +26,11 @@ def targets_of(instance: Instance) -> list[Partition]:
     raise PastLimit(
         f"the class is past the limit of {MOST_LABELS:,} for targets × points in a version space"
     )
+
+
+def covered(cases: int, instances: int) -> str:
+    """What an exact search has covered, in words."""
+    number = f"{cases:,}" if cases < 10**15 else f"about 10^{len(str(cases)) - 1}"
+    targets = "the one target" if cases == 1 else f"all {number} targets"
+    among = f" of {instances:,} instances" if instances > 1 else ""
+    return f"{targets}{among}, and every order of legal requests"

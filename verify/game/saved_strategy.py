@@ -10,11 +10,13 @@ from clusterproof.reports.records.strategy import Strategy
 from clusterproof.verify.inputs.class_file import is_class_file
 from clusterproof.verify.running.saved import open_saved
 
+LIVE_STRATEGY = "a strategy"
+
 
 def strategy_name(learner: Any) -> str | None:
     """What to call a learner that is given as a strategy, and None for any other."""
     if isinstance(learner, Strategy | Result):
-        return "a strategy"
+        return LIVE_STRATEGY
     return str(learner) if is_class_file(learner) else None
 
 

@@ -14,7 +14,7 @@ from clusterproof.reports.records.certificate import Certification
 from clusterproof.reports.records.result import Certificate
 from clusterproof.verify.core.budget import publish
 from clusterproof.verify.recheck.findings import ENUMERATION, Code, Finding, Status
-from clusterproof.verify.recheck.results import report_on
+from clusterproof.verify.recheck.results import figures_of, report_on
 
 _everything: ContextVar[bool] = ContextVar("certifying", default=False)
 
@@ -51,7 +51,7 @@ def certified(
     except PastLimit as error:
         findings = [Finding("not run", f"it is too large to certify: {error}")]
     else:
-        report = report_on(replace(result, against=None), Code(live=live), fresh=True)
+        report = report_on(result, Code(live=live), fresh=True)
         findings = [finding for _, found in report for finding in found]
     return replace(_judged(result, findings), seconds=result.seconds + perf_counter() - started)
 
@@ -62,7 +62,12 @@ def _judged(result: Result, findings: list[Finding]) -> Result:
 
     failed, missing = details("failed"), details("not run", "not certified")
     whole = bool(details("confirmed")) and not failed and not missing
-    record = Certification(certified=whole, missing=failed + missing, trusted=details("trusted"))
+    record = Certification(
+        certified=whole,
+        figures=figures_of(result),
+        missing=failed + missing,
+        trusted=details("trusted"),
+    )
     # An engine need no longer be trusted, but what a claim says that it assumes still must.
     trusted = [] if whole and result.claim is None else result.trusted
     result = replace(result, certification=record, trusted=trusted)

@@ -69,7 +69,8 @@ def decide(cell: OptimalCell) -> Result:
     result = solve(cell, most_requests)
     if not cell.certify:
         return result
-    return certified(result, cell.family.live, partial(_certificate, cell, result))
+    live = cell.family.live | {"bound": cell.bound}
+    return certified(result, live, partial(_certificate, cell, result))
 
 
 def _certificate(cell: OptimalCell, result: Result) -> Optimum:

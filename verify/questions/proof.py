@@ -21,6 +21,7 @@ from clusterproof.verify.proofs.mistakes import placed
 from clusterproof.verify.proofs.theorem import Overrun, Theorem, Unproved, Untied
 from clusterproof.verify.proofs.theorems import THEOREMS
 from clusterproof.verify.proofs.tie import tied
+from clusterproof.verify.questions.sweep import summary_of
 from clusterproof.verify.recheck.kernel import Wrong
 from clusterproof.verify.recheck.proof import obligations
 
@@ -50,7 +51,7 @@ def prove(theorem: Theorem, deep: bool = False, searched: Result | None = None) 
     # The evidence is the proof. The search is kept as a summary, without a run for each cell.
     # One on axioms stays whole, since its parts hold the counterexamples that a claim states.
     parts = [] if searched is None else [searched]
-    parts = [part if _is_on_axioms(part) else replace(part, parts=[]) for part in parts]
+    parts = [part if _is_on_axioms(part) else summary_of(part) for part in parts]
     oracle = ", ".join(["z3", *(part.oracle for part in parts)])
     result = undecided(
         theorem.id, "Nothing was proved.", oracle=oracle, trusted=list(theorem.trusted), parts=parts

@@ -8,6 +8,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from clusterproof.reports.records import Result, Results, overall
+from clusterproof.reports.records.certificate import Certification
 from clusterproof.verify.core.results import undecided
 from clusterproof.verify.inputs.parameters import is_sweep, spelled
 
@@ -78,4 +79,21 @@ def as_one(results: Results, parameters: Mapping[str, Any], asked: Result) -> Re
     if not is_sweep(parameters):
         return results[0]
     skipped = [f"Skipped {results.skipped} impossible cells."] if results.skipped else []
-    return replace(combined(results, asked.scope), question=asked.question, notes=skipped)
+    whole = replace(combined(results, asked.scope), question=asked.question, notes=skipped)
+    return replace(whole, certification=_certification(results))
+
+
+def summary_of(result: Result) -> Result:
+    """A result without its parts, and so without what the kernel found in them."""
+    return replace(result, parts=[], certification=None) if result.parts else result
+
+
+def _certification(cells: Results) -> Certification | None:
+    found = [cell.certification for cell in cells if cell.certification is not None]
+    if not found:
+        return None
+    return Certification(
+        certified=len(found) == len(cells) and all(each.certified for each in found),
+        missing=list(dict.fromkeys(item for each in found for item in each.missing)),
+        trusted=list(dict.fromkeys(item for each in found for item in each.trusted)),
+    )

@@ -160,7 +160,7 @@ def decide(question: WorstCaseCell) -> Result:
     result = question.under_guard(_searched)
     if not question.certify:
         return result
-    roles = ("family", "learner", "user", "settings", "invariant")
+    roles = ("family", "learner", "user", "settings", "invariant", "bound")
     live = {role: getattr(question, role) for role in roles}
     return certified(result, live, partial(_certificate, question, result))
 

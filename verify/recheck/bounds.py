@@ -13,6 +13,7 @@ from clusterproof.algorithms import Instance, Partition
 from clusterproof.reports.records import Bound, InstanceRecord
 from clusterproof.reports.records.base import Parameters
 from clusterproof.verify.core.catalog import BINARY_CLASSES
+from clusterproof.verify.game.family import LISTED
 from clusterproof.verify.inputs.code import blamed
 from clusterproof.verify.inputs.parameters import restored
 from clusterproof.verify.recheck.findings import NotRun
@@ -54,6 +55,8 @@ def bound_at(
         with blamed("a measure"):
             own = {name: f(target) for name, f in instance.measures.items() if name in names}
         values = {"clusters": len(target), **values, **own}
+    if record.source == LISTED and (lost := names - values.keys()):
+        raise NotRun(f"the measure {min(lost)} of a live instance is not stored")
     bound: Bound = _parsed(formula).at(values)
     if _integer_part(formula, *((name, str(values[name])) for name in names)) != bound.most:
         raise NotRun(f"two ways to compute the bound {formula} do not agree on {bound.value}")

@@ -1,8 +1,9 @@
 """The players of a stored run: found by name, put under guard, and given to the kernel."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
+from pathlib import Path
 from typing import Any, TypeVar
 
 from clusterproof.algorithms import Instance, Learner, Merge, Partition, Split, Transition
@@ -13,12 +14,13 @@ from clusterproof.verify.core.catalog import LEARNERS, USERS
 from clusterproof.verify.game.family import Family
 from clusterproof.verify.game.guarding import code_of, watched, with_guard
 from clusterproof.verify.game.players import players
+from clusterproof.verify.game.saved_strategy import LIVE_STRATEGY
 from clusterproof.verify.inputs.class_file import is_class_file
 from clusterproof.verify.inputs.code import blamed, truth
 from clusterproof.verify.inputs.parameters import restored
 from clusterproof.verify.purity.guard import Guard
 from clusterproof.verify.purity.images import key_of
-from clusterproof.verify.recheck.findings import Code
+from clusterproof.verify.recheck.findings import Code, NotRun
 from clusterproof.verify.recheck.kernel import runs
 from clusterproof.verify.recheck.kernel.spaces import Spaces, members
 from clusterproof.verify.recheck.kernel.walk import Allowing
@@ -39,6 +41,10 @@ class Players:
     def of(cls, run: Run, invariant: str | None, code: Code) -> "Players":
         if "learner" in code.live:
             return cls(*(code.live[role] for role in ("learner", "user", "settings", "invariant")))
+        if run.learner == LIVE_STRATEGY:
+            raise NotRun("its learner was a live strategy; save that, and name the file instead")
+        if is_class_file(run.learner) and not Path(run.learner).exists():
+            raise NotRun(f"it needs the strategy in {run.learner}")
         # A saved strategy is data, so it needs no permission.
         learner = run.learner if is_class_file(run.learner) else code.resolve(run.learner, LEARNERS)
         held = None if invariant is None else code.resolve(invariant)
@@ -83,7 +89,7 @@ class Game:
             return truth(invariant(step), invariant)
 
         start = partial(learner.start, self.instance)
-        return runs.Learner(start, learner.propose, update, key_of, invariant and keeps)
+        return runs.Learner(start, learner.propose, update, state_key, invariant and keeps)
 
     def allowing(self, targets: Sequence[Partition]) -> Allowing:
         """The kernel has its own rule for the paper's user. Any other is asked of each target."""
@@ -100,6 +106,11 @@ class Game:
         if interaction == PAPER:
             return Spaces(targets).allowing
         return blamed("the user")(lambda proposal, space: list(asked(proposal, space)))
+
+
+def state_key(state: Any) -> Hashable:
+    """States that Python tells apart stay apart, whatever the engines' key makes of them."""
+    return state, key_of(state)
 
 
 def user_of(interaction: Interaction, target: Partition) -> runs.PapersUser | runs.OtherUser:

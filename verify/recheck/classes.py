@@ -68,6 +68,13 @@ def targets_of(record: InstanceRecord, instance: Instance) -> list[Partition]:
     return _as_defined(record, restored(record.data) if record.data_given else None, instance)
 
 
+def is_quick_to_list(record: InstanceRecord, instance: Instance) -> bool:
+    """Whether the kernel can list a built-in class in a moment."""
+    size = instance.targets.known_size
+    few = instance.m <= 10 if size is None else size * instance.m <= 2**16
+    return record.source in classes.NAMES and few
+
+
 def _as_defined(record: InstanceRecord, rows: Any, instance: Instance) -> list[Partition]:
     """A learner may read the class's own list, so that must be right too."""
     _require_small(instance.targets.known_size or 0, instance.m)

@@ -11,8 +11,7 @@ from clusterproof.algorithms.model import PAPER
 from clusterproof.algorithms.shapes import RestartRule, SplitRule
 from clusterproof.reports.records import Run
 from clusterproof.verify.core.budget import tick
-from clusterproof.verify.purity.images import key_of
-from clusterproof.verify.recheck.callables import Game
+from clusterproof.verify.recheck.callables import Game, state_key
 from clusterproof.verify.recheck.kernel import shapes
 from clusterproof.verify.recheck.kernel.classes import cluster_counts
 from clusterproof.verify.recheck.kernel.runs import Clusters, Failed, Learner, Request, called
@@ -78,7 +77,9 @@ def _with_restarts(
     def after_split(state: Any, request: Request, base: Clusters) -> Any:
         return own.after_split(state, *request.positions)
 
-    rule = _stepping(Learner(partial(own.start, game.instance), own.base, after_split, _key), step)
+    rule = _stepping(
+        Learner(partial(own.start, game.instance), own.base, after_split, state_key), step
+    )
     rules, split, merge = game.rules(run.max_clusters), _cost(run, "split"), _cost(run, "merge")
     costs, sizes = zip(
         *(shapes.with_restarts(rule, rules, target, split, merge) for target in targets),
@@ -119,14 +120,9 @@ def _rule_of(game: Game) -> Rule | None:
 def _stepping(learner: Learner, step: Callable[[], None]) -> Learner:
     def key(state: Any) -> Hashable:
         step()
-        return _key(state)
+        return state_key(state)
 
     return learner._replace(key=key)
-
-
-def _key(state: Any) -> Hashable:
-    """States that Python tells apart stay apart, whatever the engines' key makes of them."""
-    return state, key_of(state)
 
 
 def _cost(run: Run, kind: str) -> int:

@@ -49,7 +49,8 @@ def recheck(result: Result, certificate: Optimum, code: Code) -> Iterator[Findin
     if result.cases != cases or result.instances not in (None, len(values)):
         real = f"{counted(cases, 'targets')} in {counted(len(values), 'instances')}"
         raise Wrong(f"the figures do not fit the class, which has {real}")
-    if bound is not None and (not forced_above if result.verdict == "refuted" else above):
+    broken = result.verdict == "refuted" and result.expected is None
+    if bound is not None and (not forced_above if broken else above):
         raise Wrong(f"the certificate does not show that {bound.formula} is {result.verdict}")
     if len(values) > 1:
         each = f"each of the {len(values):,} instances"

@@ -5,10 +5,11 @@ from importlib import import_module
 
 from clusterproof.algorithms import BadInput
 from clusterproof.algorithms.errors import PastLimit
+from clusterproof.reports import outline
 from clusterproof.reports.records import Result
 from clusterproof.reports.records.base import Record, kind_of
 from clusterproof.verify.core.budget import OutOfBudget, Overdrawn
-from clusterproof.verify.recheck import summary
+from clusterproof.verify.recheck import asked, summary
 from clusterproof.verify.recheck.findings import ENUMERATION, Code, Finding, NotRun
 from clusterproof.verify.recheck.kernel import TooLarge, Wrong
 from clusterproof.verify.recheck.verdicts import confirm_verdict
@@ -35,6 +36,15 @@ def exit_code(report: Report, strict: bool = False) -> int:
     return 0 if "confirmed" in statuses and statuses.isdisjoint(lacking) else 3
 
 
+def figures_of(result: Result) -> str:
+    """What must not change once a result is certified. A claim may still expect another value."""
+    verdict = result.verdict if result.expected is None else "verified"
+    figures = {"value": result.value, "bound": result.bound and result.bound.formula}
+    if result.parts:
+        figures["parts"] = len(list(outline.leaves(result.parts)))
+    return " ".join([verdict, *(f"{name}={x}" for name, x in figures.items() if x is not None)])
+
+
 def _add(
     report: Report, result: Result, code: Code, fresh: bool, *, worded: bool, beside_proof: bool
 ) -> None:
@@ -51,13 +61,14 @@ def _add(
         for evidence in filter(None, [*result.evidence, result.certificate]):
             if evidence not in repeated:
                 findings += _caught(_of_evidence(result, evidence, code))
+    findings += _caught(asked.recheck(result, code, worded))
     findings += _caught(_of_verdict(result, worded, beside_proof))
     for part in result.parts:
         _add(report, part, code, fresh, worded=worded, beside_proof=result.proof is not None)
     gaps = [f for _, below in report[first:] for f in below if f.status == "not certified"]
     if gaps and result.certification is not None and result.certification.certified:
         findings.append(Finding("failed", f"it is stored as certified, but not {gaps[0].detail}"))
-    if result.against is not None:
+    if result.against is not None and result.against.verdict != "unknown":
         _add(report, result.against, code, fresh, worded=worded, beside_proof=False)
 
 
@@ -69,9 +80,6 @@ def _of_evidence(result: Result, evidence: Record, code: Code) -> Iterator[Findi
 
 
 def _of_verdict(result: Result, worded: bool, beside_proof: bool) -> Iterator[Finding]:
-    asked = str(result.question)
-    if worded and result.question and not result.parts and not result.scope.startswith(asked):
-        raise Wrong(f"the scope is not that of the question, which is about {asked}")
     if result.verdict == "unknown":
         yield Finding("not certified", "the verdict unknown, which decides nothing")
     elif result.verdict == "tested" and not result.parts:
@@ -85,8 +93,11 @@ def _of_verdict(result: Result, worded: bool, beside_proof: bool) -> Iterator[Fi
     else:
         yield Finding("not certified", f"the verdict {result.verdict}, which has no evidence")
     if result.parts:
-        yield from summary.recheck(result)
+        yield from summary.recheck(result, worded)
     confirm_verdict(result)
+    checked = result.certification and result.certification.figures
+    if result.verdict != "unknown" and checked not in (None, figures_of(result)):
+        raise Wrong(f"it was changed after the kernel had checked it as {checked}")
 
 
 def _caught(findings: Iterator[Finding]) -> Iterator[Finding]:

@@ -14,10 +14,11 @@ from clusterproof.verify.game.players import build_user
 from clusterproof.verify.inputs.parameters import plain, restored
 from clusterproof.verify.recheck.bounds import confirm_bound
 from clusterproof.verify.recheck.callables import Game, Players, user_of
-from clusterproof.verify.recheck.classes import family_of, instance_of
+from clusterproof.verify.recheck.classes import family_of, instance_of, is_quick_to_list, targets_of
 from clusterproof.verify.recheck.counts import confirm_counts
 from clusterproof.verify.recheck.findings import Code, Finding
 from clusterproof.verify.recheck.kernel import Wrong
+from clusterproof.verify.recheck.kernel.classes import NAMES
 from clusterproof.verify.recheck.kernel.runs import (
     Clusters,
     OtherUser,
@@ -49,6 +50,11 @@ def recheck(result: Result, run: Run, code: Code) -> Iterator[Finding]:
         else f"in the class {record.source}"
     )
     yield Finding("confirmed", f"the target is {held}")
+    if is_quick_to_list(record, instance):
+        if target not in targets_of(record, instance):
+            raise Wrong(f"the target does not meet the definition of {record.source}")
+    elif record.source in NAMES and not isinstance(result.certificate, EveryRun):
+        yield Finding("trusted", f"the class's own test of that, as {record.source} is large here")
 
     players = Players.of(run, run.invariant, code)
     family = Family(record.source if record.source in CLASSES.homes else instance)
@@ -78,18 +84,14 @@ def recheck(result: Result, run: Run, code: Code) -> Iterator[Finding]:
             return
     if result.verdict == "refuted" and result.expected in (None, result.value):
         raise Wrong("the verdict is refuted, but nothing is wrong with the run")
-    at_most = result.value is not None or (result.verdict == "verified" and result.bound)
-    if at_most and not walked:
+    # A construction says only that its run exists.
+    built = result.oracle == "construction" and (result.bound, run.max_clusters) == (None, None)
+    if not walked and (result.value is not None or (result.verdict == "verified" and not built)):
         yield Finding("not certified", "that no run is longer, which rests on the search")
 
 
 def _match_result(result: Result, run: Run) -> None:
     """The figures of a result must be those of its run."""
-    stored = {**run.instance.parameters, **run.settings}
-    if any(stored[name] != value for name, value in result.parameters.items() if name in stored):
-        raise Wrong("the run is for other parameters than the result")
-    if result.count != run.count:
-        raise Wrong(f"a run that counts {run.count} does not fit this result")
     if result.upper is not None:
         raise Wrong("a run gives no upper bound")
     proposals = [step.proposal or [] for step in run.steps] + [run.final or []]

@@ -22,8 +22,6 @@ from clusterproof.verify.recheck.kernel import Wrong
 
 def recheck(result: Result, strategy: Strategy, code: Code) -> Iterator[Finding]:
     record, cap = strategy.instance, strategy.max_clusters
-    if result.parameters != record.parameters:
-        raise Wrong("the strategy is for other parameters than the result")
     source = None if record.targets is not None else code.resolve(record.source, CLASSES)
     instance = instance_of(record, code)
     targets = targets_of(record, instance)
@@ -41,7 +39,7 @@ def recheck(result: Result, strategy: Strategy, code: Code) -> Iterator[Finding]
             raise Wrong(f"the {name} is given as {figure}, but the strategy takes {most}")
     if result.bound is not None:
         confirm_bound(result.bound, record, instance)
-        if (most > result.bound.most) != (result.verdict == "refuted"):
+        if (most > result.bound.most) != (result.verdict == "refuted" and result.expected is None):
             raise Wrong(
                 f"the strategy takes {most} against the bound {result.bound.value}, "
                 f"yet the verdict is {result.verdict}"

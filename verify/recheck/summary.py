@@ -3,11 +3,12 @@
 from collections.abc import Iterator
 
 from clusterproof.reports.records import Result, Verdict, overall
+from clusterproof.reports.records.question import AxiomQuestion
 from clusterproof.verify.recheck.findings import Finding
 from clusterproof.verify.recheck.kernel import Wrong
 
 
-def recheck(whole: Result) -> Iterator[Finding]:
+def recheck(whole: Result, worded: bool) -> Iterator[Finding]:
     parts = whole.parts
     oracles = {oracle for part in parts for oracle in part.oracle.split(", ")}
     if (
@@ -26,6 +27,8 @@ def recheck(whole: Result) -> Iterator[Finding]:
     if whole.verdict != "unknown" or whole.value is not None:
         _match_figures(whole, _deciding(parts))
     if whole.stated is not None:
+        if worded or not all(isinstance(part.question, AxiomQuestion) for part in parts):
+            raise Wrong("only a claim about axioms can state which of its parts fail")
         follows = _as_stated(whole, whole.stated)
         yield Finding("trusted", "that the claim states just these verdicts of its parts")
     if whole.verdict == follows or (whole.stated is not None and whole.verdict == "unknown"):

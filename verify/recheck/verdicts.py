@@ -1,8 +1,7 @@
 """Confirming that a verdict fits the rest of its record, and that its oracle can give it."""
 
 from clusterproof.reports.records import Result, Run
-from clusterproof.reports.records.base import Parameters
-from clusterproof.reports.records.violation import AxiomWitness, Reach
+from clusterproof.reports.records.violation import Reach
 from clusterproof.verify.core.oracles import AXIOM_ORACLES, WORST_CASE_ORACLES
 from clusterproof.verify.recheck.kernel import Wrong
 
@@ -29,31 +28,7 @@ def confirm_verdict(result: Result) -> None:
     if result.upper is not None and reached > result.upper:
         raise Wrong(f"the upper bound is given as {result.upper}, but {reached} is reached")
     if not result.parts:
-        _match_question(result)
         _match_oracle(result)
-
-
-def _match_question(result: Result) -> None:
-    """The evidence must be about what was asked."""
-    named: dict[str, object] = {}
-    values: Parameters = {}
-    if isinstance(run := result.witness, Run):
-        named = {"learner": run.learner, "user": run.user, "concept_class": run.instance.source}
-        named |= {"max_clusters": run.max_clusters, "count": run.count}
-        values = run.instance.parameters | run.settings
-    elif isinstance(witness := result.witness, AxiomWitness):
-        # A live object has no name that would load it.
-        named = {} if "<" in witness.function.name else {"function": witness.function.name}
-        values = witness.function.parameters
-    elif (strategy := result.strategy) is not None:
-        named = {"concept_class": strategy.instance.source, "max_clusters": strategy.max_clusters}
-        values = strategy.instance.parameters
-    for name, value in (result.question.values if result.question else {}).items():
-        if values.get(name, value) != value:
-            raise Wrong(f"the evidence is for {name}={values[name]}, and the question is not")
-    for name, value in named.items():
-        if getattr(result.question, name, value) != value:
-            raise Wrong(f"the evidence is for {value}, which the question does not name")
 
 
 def _match_oracle(result: Result) -> None:

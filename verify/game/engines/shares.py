@@ -11,7 +11,8 @@ from clusterproof.algorithms.classes.cube import EveryDataSet
 from clusterproof.reports.records import Result, Run
 from clusterproof.verify.core.budget import ticking, was_cut_short
 from clusterproof.verify.core.oracles import WORST_CASE_ORACLES
-from clusterproof.verify.game.cell import Match, WorstCaseCell, covered
+from clusterproof.verify.game.cell import Match, WorstCaseCell
+from clusterproof.verify.game.listing import covered
 from clusterproof.verify.running.jobs import Outcome
 
 

@@ -11,10 +11,11 @@ from clusterproof.reports.records import Bound, Result, Run
 from clusterproof.reports.wording import counted
 from clusterproof.verify.core.budget import publish, tick
 from clusterproof.verify.core.tally import Tally
-from clusterproof.verify.game.cell import Match, WorstCaseCell, covered
+from clusterproof.verify.game.cell import Match, WorstCaseCell
 from clusterproof.verify.game.engines.candidates import Candidate, replayed, unrepeatable, witness
 from clusterproof.verify.game.engines.shares import matches_in
 from clusterproof.verify.game.family import measures_of, with_measures
+from clusterproof.verify.game.listing import covered
 
 
 class BoundBroken(Exception):

@@ -14,10 +14,9 @@ from clusterproof.reports.records.strategy import Strategy
 from clusterproof.verify.core.budget import OutOfBudget, publish
 from clusterproof.verify.core.results import unanswered
 from clusterproof.verify.core.tally import Tally
-from clusterproof.verify.game.cell import covered
 from clusterproof.verify.game.family import Family
 from clusterproof.verify.game.guarding import code_of, with_guard
-from clusterproof.verify.game.listing import purity_of
+from clusterproof.verify.game.listing import covered, purity_of
 from clusterproof.verify.game.optimal.minimax import Minimax
 from clusterproof.verify.game.optimal.plan import plan
 from clusterproof.verify.inputs.parameters import recorded

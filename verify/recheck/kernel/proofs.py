@@ -88,7 +88,8 @@ def _sort(term: Term, sorts: dict[str, str]) -> str:
     head, *parts = (term,) if isinstance(term, str) else term
     if head in ("forall", "exists"):
         names, body = parts
-        require(names and all(map(_VARIABLE.fullmatch, names)), f"{names} are no variables")
+        distinct = {*filter(_VARIABLE.fullmatch, names)}
+        require(0 < len(names) == len(distinct), f"{names} are no variables, or not distinct")
         return _sort(("not", body), sorts | dict.fromkeys(names, "I"))
     rule = sorts.get(head) or "".join(r for w, r in _OPERATORS.items() if re.fullmatch(w, head))
     given = "".join(_sort(part, sorts) for part in parts)

@@ -1,0 +1,132 @@
+"""Confirming that evidence is about the question that its result states."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from clusterproof.algorithms import Impossible
+from clusterproof.reports.records import Example, InstanceRecord, Result, Run
+from clusterproof.reports.records.question import (
+    AxiomQuestion,
+    CountingQuestion,
+    OptimalQuestion,
+    Question,
+    WorstCaseQuestion,
+    assignments,
+)
+from clusterproof.reports.records.violation import AxiomWitness
+from clusterproof.verify.core.catalog import CLASSES
+from clusterproof.verify.game.family import Family
+from clusterproof.verify.game.listing import covered
+from clusterproof.verify.inputs.parameters import cells, parse_assignments, recorded, restored
+from clusterproof.verify.recheck.findings import Code, Finding
+from clusterproof.verify.recheck.kernel import Wrong
+
+
+def recheck(result: Result, code: Code, worded: bool) -> Iterator[Finding]:
+    """Unless a claim has had its say, the scope is `worded` from the question."""
+    question = result.question
+    if worded and question and not result.scope.startswith(str(question)):
+        raise Wrong(f"the scope is not that of the question, which is about {question}")
+    if result.parts:
+        _match_parts(result, code, worded)
+    elif (shown := _question_of(result)) is not None:
+        if question is None:
+            yield Finding("not certified", "which question this answers, as that is not stored")
+        elif question != shown:
+            raise Wrong(f"the evidence is for another question: {shown}")
+        yield from _match_game(result, shown, worded)
+    elif isinstance(result.witness, AxiomWitness):
+        if not isinstance(question, AxiomQuestion | None):
+            raise Wrong("the witness is for an axiom, and the question is not")
+    elif result.witness or result.proof:
+        figures = result.value, result.lower, result.upper, result.bound
+        if question or (isinstance(result.witness, Example) and figures != (None,) * 4):
+            raise Wrong("such evidence is for a claim, and answers no search")
+    asked = code.live.get("bound")
+    if asked is not None and result and getattr(result.bound, "formula", None) != asked:
+        raise Wrong(f"the bound {asked} was not checked")
+
+
+def _question_of(result: Result) -> CountingQuestion | None:
+    if isinstance(run := result.witness, Run):
+        return WorstCaseQuestion(
+            learner=run.learner,
+            concept_class=run.instance.source,
+            parameters=run.instance.parameters,
+            user=run.user,
+            settings=run.settings,
+            count=run.count,
+            max_clusters=run.max_clusters,
+        )
+    if (strategy := result.strategy) is None:
+        return None
+    record, cap = strategy.instance, strategy.max_clusters
+    return OptimalQuestion(
+        concept_class=record.source, parameters=record.parameters, max_clusters=cap
+    )
+
+
+def _match_game(result: Result, shown: CountingQuestion, worded: bool) -> Iterator[Finding]:
+    if result.count != getattr(shown, "count", "requests") or (result.witness and result.strategy):
+        raise Wrong(f"the result does not count what its evidence does: {shown}")
+    if worded and result.parameters != shown.values:
+        raise Wrong(f"the evidence is for other parameters than the result: {shown}")
+    if result.against is not None:
+        same = shown.concept_class, shown.parameters, shown.max_clusters
+        best = OptimalQuestion(concept_class=same[0], parameters=same[1], max_clusters=same[2])
+        if result.against.question != best:
+            raise Wrong("the optimum beside it is for another class or cap")
+    if result.expected is not None and worded:
+        raise Wrong("only a claim can state another value")
+    if result.expected is not None:
+        yield Finding("trusted", f"that the value stated is {result.expected}, not {result.value}")
+    if not worded or result.certificate is None:
+        return
+    if result.cases is None:
+        yield Finding("trusted", "that the scope names no more data than the kernel went through")
+    elif isinstance(shown, WorstCaseQuestion):
+        whole = result.covering(covered(result.cases, result.instances or 1))
+        if result.scope != whole.scope:
+            raise Wrong("the scope does not say what the figures do")
+
+
+def _match_parts(whole: Result, code: Code, worded: bool) -> None:
+    """A summary with a question is a sweep, or some of one. Only a claim sums up anything else."""
+    question, asked = whole.question, [part.question for part in whole.parts]
+    if question is None:
+        if worded and whole.proof is None:
+            raise Wrong("a summary must be that of a claim, or of a sweep")
+        return
+    if any(each is None or each.without_values() != question.without_values() for each in asked):
+        raise Wrong(f"a part is not about {question}")
+    if worded and (whole.id != whole.parts[0].id or whole.scope != f"{question}."):
+        raise Wrong(f"the summary is worded as more than a sweep of {question}")
+    if whole.verdict == "verified" and question.values:
+        _require_every_cell(whole, question, code)
+
+
+def _require_every_cell(whole: Result, question: Question, code: Code) -> None:
+    """Each cell must be there, unless the class has no instance for it."""
+    found = [part.question.values for part in whole.parts if part.question]
+    ranges = {name: x for name, x in question.values.items() if x != found[0].get(name)}
+    swept = parse_assignments(f"{name}={text}" for name, text in ranges.items())
+    spelled = set(map(assignments, found))
+    for cell in cells(restored(question.values) | swept):
+        if assignments(recorded(cell)) not in spelled:
+            parameters = {name: cell[name] for name in question.parameters}
+            if not _is_impossible(whole.parts[0], parameters, code):
+                raise Wrong(f"the sweep leaves out {assignments(recorded(cell))}")
+
+
+def _is_impossible(like: Result, parameters: dict[str, Any], code: Code) -> bool:
+    record: InstanceRecord | None = getattr(like.witness or like.strategy, "instance", None)
+    if record is None or record.targets is not None:
+        return False
+    # The stored rows are either the user's, or one of the class's own data sets.
+    on_data = record.data_given and getattr(like.certificate, "on_data", True)
+    data = restored(record.data) if on_data else None
+    try:
+        next(Family(code.resolve(record.source, CLASSES), parameters, data).instances())
+    except Impossible:
+        return True
+    return False
