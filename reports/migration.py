@@ -75,7 +75,12 @@ def _question(result: Fields) -> Fields | None:
     parts = [part.get("question") or {} for part in result.get("parts", [])]
     if result["id"] == "worst-case" or (evidence == "run" and not parts):
         found = _WORST_CASE.fullmatch(scope)
-        return found and _counting("worst-case", found, values)
+        question = found and _counting("worst-case", found, values)
+        if question and not parts and evidence == "run":  # a claim may have shown other values
+            run = result["witness"]
+            question["parameters"] = run["instance"].get("parameters", {})
+            question["settings"] = run.get("settings", {})
+        return question
     if result["id"] in ("", "optimal") or "claim" in result or "proof" in result:
         return None
     found = _FUNCTION.match(scope)

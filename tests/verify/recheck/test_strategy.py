@@ -86,5 +86,4 @@ def test_a_tampered_strategy_fails(rechecked, name):
     tamper, words = TAMPERINGS[name]
     code, findings = rechecked(optimal("intervals", m=10, kmax=2, bound="m/5"), tamper)
     assert code == 1
-    assert findings[0].startswith("failed")
-    assert words in findings[0]
+    assert words in next(finding for finding in findings if finding.startswith("failed"))
