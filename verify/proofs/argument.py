@@ -247,13 +247,20 @@ class Argument(Symbols):
         return self.step(self.stated.name, self.stated.formula, **reasons)
 
     def instance(
-        self, name: str, fact: Fact, values: Mapping[str, Any], *, by: Iterable[Fact] = ()
+        self,
+        name: str,
+        fact: Fact,
+        values: Mapping[str, Any],
+        *,
+        by: Iterable[Fact] = (),
+        only: bool = False,
     ) -> Fact:
         """An earlier step at other values: what it supposes, at them, implies what it says.
 
-        If a defined symbol is given a value, that must meet the definition, `by` these facts.
+        If a defined symbol is given a value, that must meet the definition, `by` these facts,
+        and unless `only`, by the value's own definition.
         """
-        return self._instance(name, fact, self._by_symbol(values), by)
+        return self._instance(name, fact, self._by_symbol(values), by, only)
 
     def use(self, lemma: Lemma, /, **values: Any) -> Fact:
         """A lemma or a theorem at some values: its premises, at them, imply its goal.
@@ -294,7 +301,9 @@ class Argument(Symbols):
             steps=list(draft.steps),
         )
 
-    def _instance(self, name: str, fact: Fact, given: Values, by: Iterable[Fact]) -> Fact:
+    def _instance(
+        self, name: str, fact: Fact, given: Values, by: Iterable[Fact], only: bool = False
+    ) -> Fact:
         values, scope = self._completed(fact, given), self._scope()
         owed = [
             substituted(formula, values, {})
@@ -305,7 +314,9 @@ class Argument(Symbols):
         formula = implies(both(*owed), substituted(fact.formula, values, {}))
         # The kernel's instance is on condition that the values meet the definitions.
         bodies = self._bodies({s: f for s, f in given.items() if s in self.draft.definitions})
-        defined = [s for s in self.draft.closure(bodies) if s in self.draft.definitions]
+        defined = [
+            s for s in self.draft.closure(bodies) if s in self.draft.definitions and not only
+        ]
         cites = [self._cite(fact, given), *(self._cite(each, {}) for each in by)]
         return self._add(name, formula, cites + [Citation(name=str(s)) for s in defined])
 

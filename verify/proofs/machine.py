@@ -42,6 +42,9 @@ class Machine(ABC, Generic[State]):
     shape: Callable[..., State]
     """The class of its states, which `Machine[MyState]` gives."""
 
+    field_by_field = False
+    """Whether to unfold a run one field at a time. That helps if a request has quantifiers."""
+
     def __init_subclass__(cls) -> None:
         super().__init_subclass__()
         for base in vars(cls).get("__orig_bases__", ()):

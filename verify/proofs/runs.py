@@ -66,10 +66,15 @@ class Run:
         promises = self.machine.promises(self.at(self.length)).values()
         return implies(self.is_legal_up_to(self.length), both(within, *promises))
 
+    def moved(self, kind: str, t: Value, state: Any) -> list[Function]:
+        """The fields after request t, if it is of this kind."""
+        if kind == "split":
+            return _functions(self._inline.split(state, self.p(t)))
+        return _functions(self._inline.merge(state, self.p(t), self.q(t)))
+
     def _following(self, t: Value, *before: Function) -> list[Function]:
         state = self._state(before)
-        merged = _functions(self._inline.merge(state, self.p(t), self.q(t)))
-        split = _functions(self._inline.split(state, self.p(t)))
+        merged, split = self.moved("merge", t, state), self.moved("split", t, state)
 
         def field(i: int, *arguments: Value) -> Value:
             return choose(self.merges(t), merged[i](*arguments), split[i](*arguments))
@@ -169,7 +174,20 @@ class _Induction:
         values = {"p": run.p(t - 1), "q": run.q(t - 1)}
         values |= _put(state, run.at(t - 1)) | _put(after, run.at(t))
         with proof.suppose(f"the last request was a {kind}", both(t > 0, made)) as case:
-            return proof.instance(f"so is a {kind} in a run", sound, values, by=[case])
+            apart = machine.field_by_field
+            by = self._fields_after(kind, case) if apart else [case]
+            return proof.instance(f"so is a {kind} in a run", sound, values, by=by, only=apart)
+
+    def _fields_after(self, kind: str, case: Fact) -> list[Fact]:
+        """What the last request of a run did to each field, from that field's recursion alone."""
+        proof, run, t = self.proof, self.run, self.t
+        bodies = run.moved(kind, t - 1, run.at(t - 1))
+        facts = []
+        for field, symbol, body in zip(run.fields, run.states, bodies, strict=True):
+            xs = [proof.constant(f"run.x{i}") for i in range(symbol.arity - 1)]
+            name, moved = f"a {kind} in a run gives its {field}", symbol(t, *xs) == body(*xs)
+            facts.append(proof.step(name, moved, by=[case, symbol], only=True).for_all(*xs))
+        return facts
 
     def _end(self) -> Fact:
         proof, machine, state = self.proof, self.machine, self.state
