@@ -4,6 +4,7 @@ A point is in one of k conjunctions exactly when it fails the other k − 1. So 
 disjunction of terms y = ¬x_i ∧ ¬x_j ∧ ..., each over k − 1 indices.
 
 Claims: verify/claims/statements/conjunctions.py
+Proofs: verify/proofs/theorems/conjunctions.py, verify/proofs/theorems/two_levels.py
 """
 
 from collections.abc import Collection, Hashable, Sequence

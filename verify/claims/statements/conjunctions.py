@@ -2,9 +2,9 @@
 
 Learner: algorithms/learners/conjunctions.py
 Construction: lowerbounds/quadratic.py
+Proofs: verify/proofs/theorems/conjunctions.py, verify/proofs/theorems/two_levels.py
 """
 
-from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
@@ -14,12 +14,14 @@ from clusterproof.lowerbounds.quadratic import merges_first, quadratic_family
 from clusterproof.reports.records import Result
 from clusterproof.verify.claims.shape import claim, foil, one_fewer
 from clusterproof.verify.claims.statements import BALCAN_BLUM
-from clusterproof.verify.claims.statements.disjunction_variants import EXTENDED, every_data_set
+from clusterproof.verify.claims.statements.disjunction_variants import (
+    EXTENDED,
+    and_restarts,
+    every_data_set,
+)
 from clusterproof.verify.claims.statements.disjunctions import (
     LINEAR,
-    RESTARTS,
     SECTION,
-    on_restarting_rows,
     proposes_partitions,
 )
 from clusterproof.verify.game.cell import WorstCaseCell
@@ -27,6 +29,9 @@ from clusterproof.verify.game.engines.candidates import Candidate
 from clusterproof.verify.game.engines.tally import RunTally
 from clusterproof.verify.game.family import Family
 from clusterproof.verify.inputs.formula import Formula
+from clusterproof.verify.proofs.theorems.conjunctions import DISJOINT, OVERLAPPING
+from clusterproof.verify.proofs.theorems.two_levels import THEOREM_5
+from clusterproof.verify.questions.proof import prove
 from clusterproof.verify.questions.sweep import combined
 
 _OVERLAPS = foil("overlapping clusters", learner="cluster-conjunction", failure="invariant")
@@ -35,42 +40,50 @@ _OVERLAPS = foil("overlapping clusters", learner="cluster-conjunction", failure=
 @claim(
     "conjunctions/overlapping",
     "By reduction to disjunctions, ⟦k ≥ 2⟧ conjunctions take at most ⟦n^(k−1) − k⟧ requests.",
+    verdict="proved",
     source=BALCAN_BLUM,
     section=SECTION,
+    trusted=OVERLAPPING.trusted,
     foils=[
         one_fewer("n^(k - 1) - k"),
         foil("⟦n − k⟧ requests, as for disjunctions", bound="max(n - k, 0)"),
     ],
 )
 def overlapping(deep: bool, bound: str = "n^(k - 1) - k") -> Result:
-    """Run Cluster-Disjunction on one term for each multiset of ⟦k − 1⟧ indices, and search every
-    state."""
-    return _every_data_set("cluster-conjunction", deep, bound=bound)
+    """Run Cluster-Disjunction on one term for each multiset of ⟦k − 1⟧ indices. There are at
+    most ⟦n^(k−1)⟧, and each target cluster is a disjunction of them, so Theorem 2 applies. As a
+    cross-check, search every state."""
+    return prove(OVERLAPPING, deep, _every_data_set("cluster-conjunction", deep, bound=bound))
 
 
 @claim(
     "conjunctions/disjoint",
     "With ⟦N = n^(k−1)⟧, the disjoint form proposes partitions and takes at most ⟦N(N + 1)/2⟧ "
     "requests.",
+    verdict="proved",
     source=BALCAN_BLUM,
     section=SECTION,
+    trusted=DISJOINT.trusted,
     foils=[LINEAR, _OVERLAPS],
 )
 def disjoint(
     deep: bool, learner: str = "disjoint-conjunction", bound: str = "n^(k - 1)*(n^(k - 1) + 1)/2"
-) -> Iterator[Result]:
-    """Run Disjoint-Disjunction on the same terms, and search every state."""
+) -> Result:
+    """Run Disjoint-Disjunction on the same terms, so that Theorem 3 applies. As a cross-check,
+    search every state."""
     options: dict[str, Any] = {"bound": bound, "invariant": proposes_partitions}
-    yield _every_data_set(learner, deep, **options)
-    yield combined(on_restarting_rows(learner, "conjunctions", **options), f"Also {RESTARTS}.")
+    small = _every_data_set(learner, deep, **options)
+    return prove(DISJOINT, deep, and_restarts(small, learner, "conjunctions", **options))
 
 
 @claim(
     "conjunctions/theorem-5",
     "For ⟦k ≥ 2⟧, Extended-Cluster-Conjunctions ends correctly within ⟦n^(2k−3)⟧ requests, which "
     "is Theorem 5 with the constant 1.",
+    verdict="proved",
     source=BALCAN_BLUM,
     section=EXTENDED,
+    trusted=THEOREM_5.trusted,
     foils=[
         foil("⟦n^(k−1) − k + 1⟧ requests, as if the bucket cost one", bound="n^(k - 1) - k + 1"),
         foil("restarting after each split", learner="disjoint-conjunction"),
@@ -78,12 +91,14 @@ def disjoint(
 )
 def theorem_5(
     deep: bool, learner: str = "cluster-conjunction", bound: str = "n^(2*k - 3)"
-) -> Iterator[Result]:
-    """Search every state. The inner learner starts at once and restarts when the bucket grows,
-    and a merge with a cluster of the bucket deletes all of the other cluster's terms."""
+) -> Result:
+    """The inner learner starts at once and restarts when the bucket grows, and a merge with a
+    cluster of the bucket deletes all of the other cluster's terms. Induction over requests: each
+    removes an inner cluster, of which there are at most ⟦n^(k−2)⟧ at a time, or one of at most
+    ⟦n^(k−1)⟧ outer ones. As a cross-check, search every state."""
     options: dict[str, Any] = {"extended": True, "bound": bound}
-    yield _every_data_set(learner, deep, **options)
-    yield combined(on_restarting_rows(learner, "conjunctions", **options), f"Also {RESTARTS}.")
+    small = _every_data_set(learner, deep, **options)
+    return prove(THEOREM_5, deep, and_restarts(small, learner, "conjunctions", **options))
 
 
 @claim(

@@ -137,9 +137,14 @@ class DisjointMachine(OnDisjunctions[DisjointState]):
     def on_any_state(self, proof: Argument, state: DisjointState) -> Sequence[Fact]:
         x, v = self.point, proof.constant("v")
         least = proof.use(least_member, n=state.size, member=lambda u: state.has(u, x))
+        has_one = some(state.size, lambda u: state.has(u, x))
+        housed = proof.step("each point has a variable", implies(below(x, self.m), has_one))
         first = some(state.size, lambda u: goes_with(state, u, x))
         goes = proof.step(
-            "each point goes with a variable", implies(below(x, self.m), first), by=[least]
+            "each point goes with a variable",
+            implies(below(x, self.m), first),
+            by=[housed, least],
+            only=True,
         )
         with proof.suppose("it goes with ⟦v⟧", both(below(v, state.size), goes_with(state, v, x))):
             there = both(below(state.joined(v), state.size), self.holds(state, state.joined(v), x))
