@@ -6,11 +6,8 @@ from typing import Any
 from clusterproof.algorithms import Partition
 from clusterproof.algorithms.partitions import labels_of
 from clusterproof.verify.proofs.argument import Argument, Fact, Reason
-from clusterproof.verify.proofs.lemmas.counting import (
-    count_is_positive,
-    count_of_subset,
-    count_of_union,
-)
+from clusterproof.verify.proofs.lemmas.counting import count_is_positive, count_of_union
+from clusterproof.verify.proofs.lemmas.sums import sum_is_monotone
 from clusterproof.verify.proofs.logic import Function, Value, below, both, every, implies, some
 from clusterproof.verify.proofs.machine import table
 from clusterproof.verify.proofs.symbols import Named, Sum, Symbols
@@ -91,7 +88,7 @@ def counted(
     inside = implies(below(t, n), inner.term(t) <= sum(each.term(t) for each in outer))
     each = proof.step(name, inside, by=by, only=True)
     if len(outer) == 1:
-        lemma = proof.use(count_of_subset, n=n, small=inner, large=outer[0])
+        lemma = proof.use(sum_is_monotone["Int"], n=n, small=inner, large=outer[0])
     else:
         left, right = outer
         lemma = proof.use(count_of_union, n=n, union=inner, left=left, right=right)

@@ -1,4 +1,4 @@
-"""Facts that a solver cannot find unaided, as each needs an induction. Each file has one subject.
+"""Facts that a solver cannot find unaided, as most need an induction. Each file has one subject.
 
 Each is used as `proof.use(pigeonhole, n=..., ...)`, with a value for each of its symbols.
 """
@@ -6,14 +6,15 @@ Each is used as `proof.use(pigeonhole, n=..., ...)`, with a value for each of it
 from clusterproof.verify.proofs.lemmas.counting import (
     count_at_most_one,
     count_is_positive,
-    count_of_complement,
-    count_of_disjoint,
-    count_of_subset,
+    count_of_union,
     is_first,
     least_member,
     pigeonhole,
     union_bound,
+    union_of_small_sets,
+    union_over_pairs,
 )
+from clusterproof.verify.proofs.lemmas.products import product_is_monotone
 from clusterproof.verify.proofs.lemmas.sums import (
     sum_at_least,
     sum_at_most,
@@ -22,7 +23,6 @@ from clusterproof.verify.proofs.lemmas.sums import (
     sum_is_strictly_monotone,
     sum_with_a_factor,
     sum_with_one_change,
-    sums_are_equal,
     sums_commute,
     term_at_most_sum,
 )
@@ -30,12 +30,11 @@ from clusterproof.verify.proofs.lemmas.sums import (
 __all__ = [
     "count_at_most_one",
     "count_is_positive",
-    "count_of_complement",
-    "count_of_disjoint",
-    "count_of_subset",
+    "count_of_union",
     "is_first",
     "least_member",
     "pigeonhole",
+    "product_is_monotone",
     "sum_at_least",
     "sum_at_most",
     "sum_is_additive",
@@ -43,8 +42,9 @@ __all__ = [
     "sum_is_strictly_monotone",
     "sum_with_a_factor",
     "sum_with_one_change",
-    "sums_are_equal",
     "sums_commute",
     "term_at_most_sum",
     "union_bound",
+    "union_of_small_sets",
+    "union_over_pairs",
 ]

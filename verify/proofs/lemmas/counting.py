@@ -74,15 +74,6 @@ def _any_set(proof: Argument, name: str, n: Value) -> tuple[Sum, Function]:
 
 
 @lemma
-def count_of_subset(proof: Argument) -> None:
-    n = proof.constant("n")
-    (small, in_small), (large, in_large) = (_any_set(proof, name, n) for name in ("small", "large"))
-    proof.premise("one set is in the other", every(n, lambda i: implies(in_small(i), in_large(i))))
-    proof.goal("it is no larger", both(small(n) >= 0, small(n) <= large(n)))
-    proof.conclude(by=[small, large], induction=n)
-
-
-@lemma
 def count_of_union(proof: Argument) -> None:
     n = proof.constant("n")
     (union, in_union), (left, in_left), (right, in_right) = (
@@ -92,26 +83,6 @@ def count_of_union(proof: Argument) -> None:
     proof.premise("two sets cover a third", covered)
     proof.goal("it is no larger than both", union(n) <= left(n) + right(n))
     proof.conclude(by=[union, left, right], induction=n)
-
-
-@lemma
-def count_of_disjoint(proof: Argument) -> None:
-    n = proof.constant("n")
-    (left, in_left), (right, in_right) = (_any_set(proof, name, n) for name in ("left", "right"))
-    apart = every(n, lambda i: negation(both(in_left(i), in_right(i))))
-    proof.premise("the sets are disjoint", both(n >= 0, apart))
-    proof.goal("together they have at most n members", left(n) + right(n) <= n)
-    proof.conclude(by=[left, right], induction=n)
-
-
-@lemma
-def count_of_complement(proof: Argument) -> None:
-    n = proof.constant("n")
-    (left, in_left), (right, in_right) = (_any_set(proof, name, n) for name in ("left", "right"))
-    parted = every(n, lambda i: in_left(i) != in_right(i))
-    proof.premise("each index is in exactly one set", both(n >= 0, parted))
-    proof.goal("together they have n members", left(n) + right(n) == n)
-    proof.conclude(by=[left, right], induction=n)
 
 
 @lemma

@@ -95,15 +95,6 @@ def sum_is_strictly_monotone(proof: Argument, sort: Sort) -> None:
 
 
 @over_each_sort
-def sums_are_equal(proof: Argument, sort: Sort) -> None:
-    n = proof.constant("n")
-    left, right = (proof.any_sum(name, sort=sort) for name in ("left", "right"))
-    proof.premise("the terms are equal", every(n, lambda i: left.term(i) == right.term(i)))
-    proof.goal("so are the sums", left(n) == right(n))
-    proof.conclude(by=[left, right], induction=n)
-
-
-@over_each_sort
 def sum_with_one_change(proof: Argument, sort: Sort) -> None:
     n, at = proof.constant("n"), proof.constant("at")
     old, new = (proof.any_sum(name, sort=sort) for name in ("old", "new"))
