@@ -1,10 +1,12 @@
 """A proof, from its premises to its goal."""
 
-import re
 from collections.abc import Iterator
+from functools import cached_property
 
+from clusterproof.reports.evidence.proof.notation import written
+from clusterproof.reports.evidence.proof.outline import Outline, Section
 from clusterproof.reports.evidence.view import Printed, Styled, View
-from clusterproof.reports.records.proof import Binding, Proof, Step
+from clusterproof.reports.records.proof import Proof
 from clusterproof.reports.tables import Entry, Table
 from clusterproof.reports.wording import counted
 
@@ -12,44 +14,37 @@ from clusterproof.reports.wording import counted
 class ProofView(View[Proof]):
     title = "Proof"
 
+    @cached_property
+    def outline(self) -> Outline | None:
+        """A proof of format 1 or 2 has obligations, with no goal that they lead to."""
+        proof = self.evidence
+        return None if proof.derivation is None else Outline(proof.derivation, proof.premises)
+
     @property
     def noun(self) -> str:
-        """A proof of format 1 or 2 has obligations, with no goal that they lead to."""
-        return "obligations" if self.evidence.derivation is None else "steps"
+        return "obligations" if self.outline is None else "steps"
 
-    @property
-    def steps(self) -> dict[str, Step]:
-        derivation = self.evidence.derivation
-        return {} if derivation is None else {step.name: step for step in derivation.steps}
+    @cached_property
+    def scripts(self) -> dict[str, str]:
+        return {each.name: each.smtlib for each in self.evidence.obligations}
 
-    def reasons(self, step: Step) -> str:
-        """The earlier steps that it cites, by number."""
-        numbers = {name: number for number, name in enumerate(self.steps, 1)}
-        cited = sorted(
-            {numbers[c.name] for c in step.cites if c.name in numbers.keys() - {step.name}}
-        )
-        reasons = [*(["induction"] if step.induction else []), *map(str, cited)]
-        return f"by {', '.join(reasons)}" if reasons else ""
-
-    def formula(self, text: str) -> str:
-        """Without the signs that tell symbols from variables."""
-        return re.sub(r"[$?]", "", text)
-
-    def equation(self, binding: Binding) -> str:
-        head = " ".join([binding.symbol, *binding.variables])
-        return self.formula(f"{f'({head})' if binding.variables else head} = {binding.body}")
+    def formula(self, text: str, lemma: str = "") -> str:
+        return written(text, lemma=lemma)
 
     def terminal(self) -> Iterator[Printed]:
-        proof = self.evidence
+        """A lemma gets one line, and a page has its steps."""
+        proof, outline = self.evidence, self.outline
         yield Styled(proof.statement, "bold")
-        steps = [
-            f"{number}. {name}" + (f" ({reasons})" if reasons else "")
-            for number, (name, reasons) in enumerate(self._rows(), 1)
+        rows = self._rows(outline and outline.argument)
+        steps = [f"{name} ({reasons})" if reasons else name for name, reasons in rows]
+        steps += [
+            f"{each.letter}. {each.lemma}, in {counted(len(each.steps), 'steps')}"
+            for each in (outline.lemmas if outline else ())
         ]
         for heading, items in (
-            ("Premises:", proof.premises),
-            ("Goal:", list(self.steps)[-1:]),
-            (f"{counted(len(steps), self.noun)}, each discharged:", steps),
+            ("Premises:", [f"P{number}. {name}" for number, name in enumerate(proof.premises, 1)]),
+            ("Goal:", list(outline.steps if outline else ())[-1:]),
+            (f"{counted(len(proof.obligations), self.noun)}, each discharged:", steps),
             ("It is not vacuous. Each of these fails on a small instance:", proof.guards),
         ):
             if items:
@@ -58,15 +53,17 @@ class ProofView(View[Proof]):
         yield proof.tie
 
     def tables(self) -> list[Table]:
-        rows = [
-            [Entry(f"{number}. {name}", "prose"), Entry(reasons, "prose")]
-            for number, (name, reasons) in enumerate(self._rows(), 1)
-        ]
-        return [Table("", [self.noun.removesuffix("s").capitalize(), "Follows"], rows)]
+        outline = self.outline
+        sections = [outline.argument, *outline.lemmas] if outline else [None]
+        rows = [(f"P{n}. {name}", "premise") for n, name in enumerate(self.evidence.premises, 1)]
+        rows += [row for section in sections for row in self._rows(section)]
+        entries = [[Entry(text, "prose") for text in row] for row in rows]
+        return [Table("", [self.noun.removesuffix("s").capitalize(), "Follows"], entries)]
 
-    def _rows(self) -> list[tuple[str, str]]:
-        steps, names = self.steps, (each.name for each in self.evidence.obligations)
-        return [(name, self.reasons(steps[name]) if name in steps else "") for name in names]
+    def _rows(self, section: Section | None) -> list[tuple[str, str]]:
+        if (outline := self.outline) is None or section is None:
+            return [(f"{number}. {name}", "") for number, name in enumerate(self.scripts, 1)]
+        return [(f"{outline.labels[s.name]}. {s.name}", outline.reasons(s)) for s in section.steps]
 
     def subtitle(self, name: str, parameters: str) -> list[str]:
         return []  # it is for all sizes
