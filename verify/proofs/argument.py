@@ -103,8 +103,8 @@ class Argument(Symbols):
         self.premises: list[Fact] = []
         self.foils: list[Fact] = []
         self.stated: Fact | None = None
-        self.models: list[type] = []
-        """The machines that the goal is about, which the tie must follow."""
+        self.models: list[Any] = []
+        """The classes of the machines that the goal is about, which the tie must follow."""
         self._supposed: list[Fact] = []
 
     # Unknowns and definitions

@@ -45,6 +45,10 @@ class Machine(ABC, Generic[State]):
     field_by_field = False
     """Whether to unfold a run one field at a time. That helps if a request has quantifiers."""
 
+    requests: tuple[str, ...] = ("split", "merge")
+    """The kinds that the learner can meet. The guards and the tie must each find them. The proof
+    covers both kinds whatever this says."""
+
     def __init_subclass__(cls) -> None:
         super().__init_subclass__()
         for base in vars(cls).get("__orig_bases__", ()):

@@ -163,7 +163,8 @@ class _Induction:
         positions = (p,) if kind == "split" else (p, q)
         move = Move(machine, {"State": state, "Next state": after}, kind, positions)
         with proof.suppose("the invariant holds", self._invariant(state)):
-            proof.foil(f"no {kind} is ever legal", negation(legal))
+            if kind in machine.requests:
+                proof.foil(f"no {kind} is ever legal", negation(legal))
             before = machine.before_split(proof, state) if kind == "split" else ()
             with proof.suppose(f"the {kind} is legal", legal), self._about(move):
                 known, holds = self._reaching(f"on a {kind}", after, stones)

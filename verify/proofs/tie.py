@@ -1,5 +1,6 @@
 """Tying a model to the code: both are computed on small cases, and must agree."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
 from contextvars import ContextVar
 from functools import cache
@@ -42,6 +43,9 @@ def tied(theorem: Theorem, proof: Argument, deep: bool, *, on_its_word: bool = F
     for model in proof.models:
         if model not in compared:
             raise Untied(f"the tie does not follow {model.__name__}, which the goal is about")
+        for kind in model.requests:
+            if (model, kind) not in compared:
+                raise Untied(f"the tie compares no {kind}; give it larger instances")
     if theorem.tie is not None and not compared:
         raise Untied("the tie compares nothing; use follow or compare, or tie=None for no code")
     return words
@@ -72,35 +76,35 @@ def follow(
     model: type[Machine[Any]], learner: Learner, instances: Iterable[Instance], scope: str
 ) -> str:
     """Check that each real case meets the premises, and each real transition is a step."""
-    transitions = 0
+    kinds = Counter[str]()
     for instance in instances:
         for target in instance.targets:
             machine = model(Symbols(model.case(instance, target)))
             # The tests for a legal request ask about each point many times.
             vars(machine)["holds"] = cache(machine.holds)
             try:
-                transitions += _every_run(machine, learner, instance, target)
+                kinds += _every_run(machine, learner, instance, target)
             except Untied as error:
                 data = "" if instance.data is None else f" on the data {instance.data}"
                 raise type(error)(f"{error}, for the target {target}{data}") from None
-    if not transitions:
+    if not (transitions := kinds.total()):
         raise Untied("no transition was compared")
-    _compared.get([]).append(model)
+    _compared.get([]).extend([model, *((model, kind) for kind in kinds)])
     return f"The model makes the learner's own move on all {transitions:,} transitions of {scope}."
 
 
 def _every_run(
     machine: Machine[Any], learner: Learner, instance: Instance, target: Partition
-) -> int:
+) -> Counter[str]:
+    """How many splits and merges were compared."""
     for name, premise in machine.premises().items():
         if not premise:
             raise Untied(f"it is false that {name}")
-    transitions, points = -1, range(instance.m)
+    kinds, points = Counter[str](), range(instance.m)
     stack: list[tuple[Any, Any, tuple[Request, ...]]]
     stack = [(learner.start(instance), machine.start(), ())]
     while stack:
         tick()
-        transitions += 1
         real, state, made = stack.pop()
         proposal = tuple(tuple(sorted(cluster)) for cluster in learner.propose(real))
         modelled = tuple(
@@ -114,8 +118,9 @@ def _every_run(
             legal, after = _step(machine, state, request)
             if not legal:
                 raise Untied(f"the model forbids {request} on {proposal}")
+            kinds["merge" if isinstance(request, Merge) else "split"] += 1
             stack.append((learner.update(real, request), after, (*made, request)))
-    return transitions
+    return kinds
 
 
 def _step(machine: Machine[Any], state: Any, request: Request) -> tuple[bool, Any]:

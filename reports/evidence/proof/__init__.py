@@ -35,7 +35,7 @@ class ProofView(View[Proof]):
         """A lemma gets one line, and a page has its steps."""
         proof, outline = self.evidence, self.outline
         yield Styled(proof.statement, "bold")
-        rows = self._rows(outline and outline.argument)
+        rows = self._rows(outline.argument if outline else None)
         steps = [f"{name} ({reasons})" if reasons else name for name, reasons in rows]
         steps += [
             f"{each.letter}. {each.lemma}, in {counted(len(each.steps), 'steps')}"

@@ -167,6 +167,7 @@ def test_a_tie_that_compares_is_quoted():
     ("edits", "reason"),
     [
         (("for m in range(2, 7)", "for m in ()"), "no transition was compared"),
+        (("for m in range(2, 7)", "for m in [2]"), "the tie compares no merge"),
         (("x > peeled, p + 1", "x > peeled + 1, p + 1"), "the learner has"),
         (("self.k == 2,", "self.k == 2, self.m < 4,"), "it is false that the target is two"),
         (("prove(THEOREM,", "prove(replace(THEOREM, tie=None),"), "does not follow Peeling"),
@@ -182,6 +183,65 @@ def test_a_tie_that_compares_is_quoted():
 def test_a_machine_must_be_followed_beside_its_learner(edits, reason):
     imports = "from dataclasses import replace\nfrom clusterproof.verify.proving import compare\n"
     assert reason in unknown(imports + PEELING, *edits).reason
+
+
+SINGLETONS = """
+from typing import NamedTuple
+from clusterproof.algorithms.classes.intervals import intervals
+from clusterproof.verify import claim
+from clusterproof.verify.proving import *
+
+class Singletons:
+    def start(self, instance):
+        return tuple((x,) for x in range(instance.m))
+    def propose(self, clusters):
+        return clusters
+    def update(self, clusters, request):
+        rest = list(clusters)
+        rest[request.first] += rest.pop(request.second)
+        return tuple(rest)
+
+class State(NamedTuple):
+    size: Value
+    at: Function
+
+class Merging(Machine[State]):
+    requests = ("merge",)
+    def holds(self, state, p, x):
+        return state.at(x) == p
+    def start(self):
+        return State(self.m, lambda x: x)
+    def split(self, state, p):
+        return state
+    def merge(self, state, p, q):
+        at = state.at
+        return State(state.size - 1, lambda x: choose(at(x) == q, p, closing_up(q, at(x))))
+    def invariant(self, state):
+        at, label, m = state.at, self.label, self.m
+        return {
+            "pure": every(m, m, lambda x, y: implies(at(x) == at(y), label(x) == label(y))),
+            "placed": both(state.size >= 1, every(m, lambda x: below(at(x), state.size))),
+        }
+    def rank(self, state):
+        return state.size - 1
+    def bound(self):
+        return self.m - 1
+
+lines = [intervals(4, k=2)]
+T = learner_theorem("a", "m - 1", model=Merging, learner=Singletons(), instances=lines)
+claim("a", "m - 1", verdict="proved")(lambda: prove(T))
+"""
+
+
+def test_a_learner_that_meets_only_merges_says_so():
+    assert checked(SINGLETONS).verdict == "proved"
+    assert "compares no split" in unknown(SINGLETONS, '    requests = ("merge",)\n', "").reason
+
+
+def test_saying_that_there_are_no_splits_excuses_no_step():
+    said = "class Peeling(Machine[State]):\n    requests = ('merge',)\n"
+    edits = "class Peeling(Machine[State]):\n", said, "2 * (self.cut - state.peeled)", "self.cut"
+    assert "a split lowers the ranking" in unknown(PEELING, *edits).reason
 
 
 # Mistakes
