@@ -10,6 +10,8 @@ Entries = list[int | float | str]
 class StoredPath(Record, kw_only=True):
     input: Entries
     clusters: Clusters
+    rounded: bool = False
+    """Whether the path needs a tie for which no input in fractions was found."""
 
 
 class Call(Record, kw_only=True):

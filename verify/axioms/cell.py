@@ -123,7 +123,9 @@ class AxiomsCell:
         """What the function is given, in words."""
         return self.as_given.form.described(self.domain)
 
-    def placeholder(self, name: str) -> Result:
-        function, parameters = FUNCTIONS.name(self.function), recorded(self.parameters)
+    def placeholder(self, name: str, settings: Mapping[str, Any] | None = None) -> Result:
+        """`settings` are those of a live object, which are known once it is loaded."""
+        function = FUNCTIONS.name(self.function)
+        parameters = recorded(self.parameters if settings is None else settings)
         question = AxiomQuestion(function=function, parameters=parameters, axiom=name)
         return unanswered(name, question).covering("nothing was decided")

@@ -9,6 +9,8 @@ from clusterproof.algorithms import Partition
 from clusterproof.reports import wording
 from clusterproof.verify.axioms.subject import Subject
 
+ZERO_DIAGONAL = " with a zero diagonal"
+
 
 @dataclass
 class Cases:
@@ -93,9 +95,17 @@ def sampled(cases: Cases, noun: str, inputs: str, seed: int) -> str:
 
 def all_inputs(subject: Subject, paths: Mapping[int, int], points: str = "points") -> str:
     """What a symbolic verdict covers, from the number of paths at each size."""
+    where = f"{every_input(subject)} on {sizes_in_words(paths)} {points}"
+    return f"{where}, ties included, in exact real arithmetic (paths: {_at_each_size(paths)})"
+
+
+def every_input(subject: Subject) -> str:
+    """The inputs that paths cover. A user's code has paths only if it ignores the diagonal."""
     sign = "" if subject.domain == "nonnegative" else "positive "
-    where = f"{sign}{subject.form.described(subject.domain)} on {sizes_in_words(paths)} {points}"
-    return f"all {where}, ties included, in exact real arithmetic (paths: {_at_each_size(paths)})"
+    inputs = f"all {sign}{subject.form.described(subject.domain)}"
+    if subject.has_free_diagonal:
+        return f"{inputs} with any diagonal"
+    return inputs + ZERO_DIAGONAL * subject.form.larger_is_closer
 
 
 def narrowed(covered: str, some_left_out: bool) -> str:

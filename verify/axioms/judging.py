@@ -3,6 +3,7 @@
 import numpy as np
 
 from clusterproof.algorithms import Axiom, BadInput, Change, Partition
+from clusterproof.verify.axioms.diagonals import carries_diagonal
 from clusterproof.verify.axioms.domains import comparable
 from clusterproof.verify.axioms.subject import Subject
 from clusterproof.verify.axioms.trials import Response, Trial, carried
@@ -39,6 +40,8 @@ def allowed(subject: Subject, axiom: Axiom, trial: Trial, clusters: Partition) -
         return None
     change = change_of(subject, trial, clusters)
     if axiom.allows is not None and (not _meets(axiom, change) or _collapses(change, subject)):
+        return None
+    if not carries_diagonal(axiom, change):
         return None
     inputs = trial.after, trial.before
     return change if all(subject.form.in_domain(x, subject.domain) for x in inputs) else None

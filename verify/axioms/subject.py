@@ -86,6 +86,11 @@ class Subject:
         )
 
     @property
+    def has_free_diagonal(self) -> bool:
+        """Whether it takes similarities, and may make anything of a point's own."""
+        return self.form.larger_is_closer and not self.built_in
+
+    @property
     def gives_noise(self) -> bool:
         return NOISE in self.labels
 

@@ -19,6 +19,7 @@ from clusterproof.verify.core.budget import DEFAULT_MEMORY, EXAMPLES, Limits, wa
 from clusterproof.verify.core.catalog import FUNCTIONS
 from clusterproof.verify.inputs.parameters import cells
 from clusterproof.verify.questions.certifying import certified, is_wanted
+from clusterproof.verify.recheck.refusals import ASKED_POINTS
 from clusterproof.verify.running.execution import Runner
 from clusterproof.verify.running.jobs import Job, Unsound, gather
 
@@ -130,6 +131,7 @@ def decide(cell: AxiomsCell, thing: Any) -> Result:
     live = {
         cell.as_given.name: FUNCTIONS.resolve(cell.function),
         reference(thing, cell.kind): axiom,
+        ASKED_POINTS: cell.points,
         **{f"{name}=": value for name, value in cell.parameters.items()},
     }
     # The tally has attached the paths, if the verdict rests on any.

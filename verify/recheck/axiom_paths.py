@@ -1,10 +1,8 @@
 """Loading a function's paths for the kernel, which derives each from its input and decides."""
 
-import re
 import warnings
 from collections.abc import Hashable, Iterator
 from functools import partial
-from typing import Any
 
 import numpy as np
 
@@ -16,27 +14,45 @@ from clusterproof.reports.records import Result
 from clusterproof.reports.records.paths import AxiomPaths, Call
 from clusterproof.reports.records.question import AxiomQuestion
 from clusterproof.reports.records.violation import Reach
-from clusterproof.verify.axioms.coverage import all_inputs, narrowed, out_of_reach, sizes_in_words
-from clusterproof.verify.axioms.failures import Misbehaved, Refused
-from clusterproof.verify.axioms.probing import MOST_POINTS
+from clusterproof.verify.axioms.coverage import (
+    all_inputs,
+    every_input,
+    narrowed,
+    out_of_reach,
+    sizes_in_words,
+)
+from clusterproof.verify.axioms.failures import Misbehaved
 from clusterproof.verify.axioms.subject import Subject
 from clusterproof.verify.core.budget import tick
 from clusterproof.verify.inputs.code import FAULTS, describe
+from clusterproof.verify.recheck.axiom_question import told
 from clusterproof.verify.recheck.findings import Code, Finding, NotRun
 from clusterproof.verify.recheck.kernel import TooLarge, Wrong, axioms, paths
 from clusterproof.verify.recheck.kernel.inputs import in_domain
 from clusterproof.verify.recheck.kernel.reals import Path
-from clusterproof.verify.recheck.matrices import Matrix, solver, stored_matrix, with_ties
+from clusterproof.verify.recheck.matrices import (
+    Matrix,
+    as_given,
+    require_unread,
+    solver,
+    stored_matrix,
+    with_ties,
+)
+from clusterproof.verify.recheck.noise import DOUBTFUL
+from clusterproof.verify.recheck.refusals import call_in_words, require_asked_sizes, require_refused
 from clusterproof.verify.recheck.violation import function_of, rule_of, stored_axiom, stored_subject
 
 TRUSTED = "cvc5, and that the code keeps no state and treats the kernel's numbers as real numbers"
+
+_IRRATIONAL = "a path needs an irrational tie, and the kernel has only fractions"
+_FAR_SCALES = (2.0**40, 2.0**-40)
 
 
 class Calls(dict[tuple[int, int | None], list[Path] | None]):
     """A call must have paths or be left out, for the kernel to ask about it."""
 
     def __missing__(self, key: tuple[int, int | None]) -> None:
-        raise Wrong(f"there are no paths for the call on {_told(*key)}")
+        raise Wrong(f"there are no paths for the call on {call_in_words(*key)}")
 
 
 def recheck(result: Result, certificate: AxiomPaths, code: Code) -> Iterator[Finding]:
@@ -45,22 +61,53 @@ def recheck(result: Result, certificate: AxiomPaths, code: Code) -> Iterator[Fin
         raise Wrong(f"such paths do not make the verdict {result.verdict}")
     axiom = stored_axiom(result, certificate.axiom, (Richness if reach else Axiom).evidence, code)
     subject = stored_subject(result, certificate.function, code)
-    _match_question(result, certificate, subject, axiom.name)
-    _match_scope(result, certificate, subject, reach is None and axiom.moves.copies > 0)
-    calls = _followed(certificate, subject)
+    if not isinstance(result.question, AxiomQuestion):
+        raise Wrong(f"the paths are for {axiom.name}, which the question does not name")
+    if subject.is_estimator or not subject.form.is_matrix:
+        raise Wrong(f"paths say nothing of {subject.name}, which is no plain function of a matrix")
+    copies = 0 if reach else axiom.moves.copies
+    _match_scope(result, certificate, subject, copies > 0)
     if reach is None:
-        rule = axioms.RULES.get(certificate.axiom) or rule_of(axiom)
-        for n in certificate.sizes:
-            paths.require_rule(rule, function_of(subject), n, calls, solver)
-        sizes = sizes_in_words(certificate.sizes)
-        yield Finding(
-            "confirmed", f"{subject.name} has {axiom.name} on all inputs of {sizes} points"
-        )
-    else:
-        yield _out_of_reach(result, reach, certificate, axiom, subject, calls)
+        require_asked_sizes(subject, certificate.sizes, code, copies=copies)
+    for rows, k in certificate.left_out:
+        require_refused(subject, rows, k, copies > 0)
+    try:
+        calls = _followed(certificate, subject, copies > 0 and subject.domain != "nonnegative")
+        if reach is None:
+            yield _holds(certificate, axiom, subject, calls)
+        else:
+            yield _out_of_reach(result, reach, certificate, axiom, subject, calls)
+    except Wrong:
+        if any(path.rounded for call in certificate.calls for path in call.paths):
+            raise NotRun(_IRRATIONAL) from None
+        raise
     yield Finding("trusted", TRUSTED)
     if reach is None and certificate.axiom not in axioms.RULES:
         yield Finding("trusted", f"the code of {axiom.name}, and that it lists all its moves")
+
+
+def _holds(certificate: AxiomPaths, axiom: Axiom, subject: Subject, calls: Calls) -> Finding:
+    rule = axioms.RULES.get(certificate.axiom) or rule_of(axiom)
+    for n in certificate.sizes:
+        paths.require_rule(rule, function_of(subject), n, calls, solver)
+    for n in certificate.sizes:
+        if n not in certificate.trivial and not _has_a_move(rule, n, subject.k, calls):
+            raise Wrong(f"no change of an input on {n} points is checked")
+    covered = f"{every_input(subject)} on {sizes_in_words(certificate.sizes)} points"
+    if left_out := [call_in_words(rows, k) for rows, k in certificate.left_out if rows > 1]:
+        covered += f", apart from the calls that it refuses: {'; '.join(left_out)}"
+    function = told(subject, certificate.function)
+    return Finding("confirmed", f"{function} has {axiom.name} on {covered}")
+
+
+def _has_a_move(rule: axioms.Rule, n: int, k: int | None, calls: Calls) -> bool:
+    """Whether the axiom asks for some second call that is not left out."""
+    return any(
+        rule.admits(axioms.Change([], [], clusters, points, k, changed_k, False))
+        and calls[len(points), changed_k] is not None
+        for clusters in {path.output for path in calls[n, k] or ()}
+        for points, changed_k in rule.moves(clusters, k)
+    )
 
 
 def _out_of_reach(
@@ -83,22 +130,8 @@ def _out_of_reach(
     said = out_of_reach(len(missing), len(required))
     if result.claim is None and result.reason != said:
         raise Wrong(f"the paths show that {said}, which is not the stored reason")
-    return Finding("confirmed", f"{said} of {reach.n} points")
-
-
-def _match_question(result: Result, certificate: AxiomPaths, subject: Subject, axiom: str) -> None:
-    asked, function = result.question, certificate.function
-    if not isinstance(asked, AxiomQuestion) or asked.axiom != axiom:
-        raise Wrong(f"the paths are for {axiom}, which the question does not name")
-    # A live object is stored by the name of its class, in <>.
-    if function.name not in (asked.function, f"<{re.split('[:.]', asked.function)[-1]}>"):
-        raise Wrong(f"the paths are for {function.name}, which the question does not name")
-    # A seed that was left open has been set.
-    seeds = {name: v for name, v in function.parameters.items() if name == "random_state"}
-    if function.parameters not in (asked.parameters, asked.parameters | seeds):
-        raise Wrong("the paths are for other parameters than the question")
-    if subject.is_estimator or not subject.form.is_matrix:
-        raise Wrong(f"paths say nothing of {subject.name}, which is no plain function of a matrix")
+    function = f"{told(subject, certificate.function)} on {every_input(subject)}"
+    return Finding("confirmed", f"{said} of {reach.n} points, for {function}")
 
 
 def _match_scope(result: Result, certificate: AxiomPaths, subject: Subject, copies: bool) -> None:
@@ -120,36 +153,40 @@ def _match_scope(result: Result, certificate: AxiomPaths, subject: Subject, copi
         raise Wrong(f"the scope is not what the paths cover, which is {covered}")
 
 
-def _followed(certificate: AxiomPaths, subject: Subject) -> Calls:
+def _followed(certificate: AxiomPaths, subject: Subject, copies: bool) -> Calls:
     calls = Calls()
     for rows, k in certificate.left_out:
-        _require_refused(subject, rows, k)
         calls[rows, k] = None
     for call in certificate.calls:
         key = len(call.points), call.k
-        calls[key] = [*(calls.get(key) or ()), *followed_paths(call, subject)]
+        calls[key] = [*(calls.get(key) or ()), *followed_paths(call, subject, copies)]
     if subject.noise_is_doubtful:
-        raise Wrong("the label -1 could be noise or a cluster")
+        raise Wrong(DOUBTFUL)
     return calls
 
 
-def followed_paths(call: Call, subject: Subject) -> Iterator[Path]:
+def followed_paths(call: Call, subject: Subject, copies: bool = False) -> Iterator[Path]:
     inputs = [stored_matrix(stored.input, len(call.points)) for stored in call.paths]
     for x, stored in zip(inputs, call.paths, strict=True):
-        if (path := _replayed(subject, x, call.k)).output != canonical(stored.clusters):
+        if (path := _replayed(subject, x, call.k, copies)).output != canonical(stored.clusters):
             clusters = wording.clustering(stored.clusters)
             raise Wrong(f"the input of a path does not give the stored clusters {clusters}")
         yield path
     for x in with_ties(inputs):
         if in_domain(x, subject.domain):
-            _replayed(subject, x, call.k)
+            _replayed(subject, x, call.k, copies)
 
 
-def _replayed(subject: Subject, x: Matrix, k: int | None) -> Path:
+def _replayed(subject: Subject, x: Matrix, k: int | None, copies: bool) -> Path:
     """The path of an input, if the function gives the same on floats. Built-ins never round."""
-    path, floats = paths.follow(partial(_on_reals, subject, k), x), np.array(x, float)
+    path, floats = paths.follow(partial(_on_reals, subject, k, copies), x), np.array(x, float)
+    require_unread([path])
     try:
         if subject(floats, k) == path.output:
+            # A tolerance that only floats get shows at some scale, and these add no rounding.
+            for scale in _FAR_SCALES if path.scale_free and not subject.built_in else ():
+                if subject(floats * scale, k) != path.output:
+                    raise Wrong(f"{subject.name} answers differently on tiny or huge numbers")
             return path
         # Rounding may turn a tie. It then does so without NumPy's compiled loops too.
         can_round = path.tied and not (subject.built_in and floats.tolist() == x)
@@ -161,15 +198,13 @@ def _replayed(subject: Subject, x: Matrix, k: int | None) -> Path:
     raise Wrong(f"{subject.name} answers differently on numbers and on symbols: {floats.tolist()}")
 
 
-def _on_reals(subject: Subject, k: int | None, rows: Matrix) -> Partition:
+def _on_reals(subject: Subject, k: int | None, copies: bool, rows: Matrix) -> Partition:
     def identity(i: int) -> Hashable:
         """Its first copy, which a point of noise stays with."""
         return next(j for j in range(i + 1) if rows[i][j] == 0 and rows[i] == rows[j])
 
     tick()
-    d: Any = np.array(rows, object)
-    for i in range(len(d)) if not subject.built_in else ():
-        d[i, i] = np.float64(0)  # as a user's code would find it
+    d = as_given(subject, rows, copies)
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")
@@ -183,21 +218,3 @@ def _on_reals(subject: Subject, k: int | None, rows: Matrix) -> Partition:
     except FAULTS as error:
         raise NotRun(f"on the kernel's numbers it fails with {describe(error):.120}") from None
     return clusters
-
-
-def _require_refused(subject: Subject, rows: int, k: int | None) -> None:
-    if not 1 <= rows <= MOST_POINTS + 1:
-        raise Wrong(f"there is no call on {rows} points to leave out")
-    try:
-        subject(subject.form.from_line(np.arange(rows) / 8) if rows > 1 else np.zeros((1, 1)), k)
-    except (Refused, Impossible):
-        return
-    except Misbehaved as error:
-        if rows == 1:
-            return  # one point has but one partition
-        raise Wrong(str(error)) from None
-    raise Wrong(f"the call on {_told(rows, k)} is left out, but the function answers it")
-
-
-def _told(rows: int, k: int | None) -> str:
-    return f"{rows} points" + (f" with k={k}" if k else "")

@@ -1,23 +1,29 @@
 """What the loaders of paths share: stored matrices, more of them with ties, and the solver."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
 from itertools import combinations
 from math import comb
 from random import Random
 from typing import Any
 
+import numpy as np
+
 from clusterproof.reports.records.paths import Entries
 from clusterproof.verify.axioms.domains import LARGEST
 from clusterproof.verify.axioms.probing import MOST_POINTS
+from clusterproof.verify.axioms.subject import Subject
 from clusterproof.verify.inputs.parameters import restored
 from clusterproof.verify.recheck import second_solver
+from clusterproof.verify.recheck.findings import NotRun
 from clusterproof.verify.recheck.kernel import TooLarge, Wrong
+from clusterproof.verify.recheck.kernel.reals import Path, Real
 
 Matrix = list[list[Any]]
 
 _MOST_TIED = 32
 _QUICK = 30
+_DIAGONAL = "diagonal"
 
 
 def stored_matrix(entries: Entries, n: int) -> Matrix:
@@ -29,6 +35,28 @@ def stored_matrix(entries: Entries, n: int) -> Matrix:
             raise Wrong(f"the input of a path holds {value!s:.40}, which is no distance")
         d[i][j] = d[j][i] = Fraction(value)
     return d
+
+
+def as_given(subject: Subject, rows: Matrix, copies: bool = False) -> Any:
+    """The kernel's numbers, with zeros as a user's code would find them.
+
+    The diagonal of its similarities is unknown, so that `require_unread` sees any use of it.
+    """
+    d, n = np.array(rows, object), len(rows)
+    if subject.built_in:
+        return d
+    for i in range(n):
+        unknown = subject.has_free_diagonal and n > 1
+        d[i, i] = Real(f"{_DIAGONAL}{i}", path=rows[0][1].path) if unknown else np.float64(0)
+    for i, j in combinations(range(n), 2) if copies else ():
+        if rows[i][j] == 0:  # the path notes this, as it does any comparison
+            d[i, j] = d[j, i] = np.float64(0)
+    return d
+
+
+def require_unread(found: Iterable[Path]) -> None:
+    if any(_DIAGONAL in case for path in found for case, _ in path.forks):
+        raise NotRun("the code compares the diagonal, which paths do not cover")
 
 
 def with_ties(matrices: Sequence[Matrix]) -> Iterator[Matrix]:

@@ -16,6 +16,9 @@ from clusterproof.verify.recheck.matrices import solver, stored_matrix, with_tie
 def recheck(result: Result, certificate: PredicatePaths, code: Code) -> Iterator[Finding]:
     if result.verdict != "verified":
         raise Wrong(f"such paths do not make the verdict {result.verdict}")
+    # A part of a claim has no id, so it cannot pass for an axiom.
+    if result.question is not None or (result.claim is None and result.id):
+        raise Wrong("the paths of a predicate answer no question, and serve only a claim")
     name, sizes = certificate.predicate.rpartition(":")[2], sorted(certificate.inputs)
     if not sizes or result.parameters != {"predicate": name, "points": sizes_in_words(sizes)}:
         raise Wrong("the paths are for another predicate or other sizes than the result")
@@ -31,5 +34,5 @@ def recheck(result: Result, certificate: PredicatePaths, code: Code) -> Iterator
             raise Wrong(f"{name} is false of an input on {n} points")
         paths.require_cover(found, n, "any", solver)
     covered = f"all positive distances on {sizes_in_words(sizes)} points"
-    yield Finding("confirmed", f"{name} is true of {covered}")
+    yield Finding("confirmed", f"the predicate {name} is true of {covered}")
     yield Finding("trusted", TRUSTED)

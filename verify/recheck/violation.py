@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from itertools import chain, pairwise
 from typing import Any
 
 import numpy as np
@@ -11,6 +12,7 @@ from clusterproof.algorithms.axioms.moves import Move
 from clusterproof.algorithms.axioms.shape import Property
 from clusterproof.algorithms.partitions import canonical
 from clusterproof.reports.records import Result
+from clusterproof.reports.records.question import AxiomQuestion
 from clusterproof.reports.records.violation import FunctionRecord, Violation
 from clusterproof.verify.axioms.domains import comparable
 from clusterproof.verify.axioms.failures import Misbehaved
@@ -20,9 +22,10 @@ from clusterproof.verify.axioms.trials import Response, Trial, carried
 from clusterproof.verify.core.catalog import AXIOMS, FUNCTIONS, Catalog
 from clusterproof.verify.inputs.code import FAULTS, blamed, truth
 from clusterproof.verify.inputs.parameters import restored
+from clusterproof.verify.recheck import axiom_question, noise
 from clusterproof.verify.recheck.findings import Code, Finding, NotRun
 from clusterproof.verify.recheck.kernel import Wrong, axioms
-from clusterproof.verify.recheck.kernel.inputs import Rows
+from clusterproof.verify.recheck.kernel.inputs import Rows, exact, restricted
 from clusterproof.verify.recheck.kernel.reals import Real
 
 
@@ -39,9 +42,18 @@ def recheck(result: Result, witness: Violation, code: Code) -> Iterator[Finding]
         raise Wrong(f"there are {len(witness.ids)} ids for {len(x)} points")
     if (whole := witness.whole_file) and whole.rows < max(len(x), len(whole.moved)):
         raise Wrong("the whole file has fewer rows than are taken from it")
+    inputs = f"{subject.form.described(subject.domain)} on {len(x)} points"
+    axiom_question.match_scope(result, subject, f"the {whole.rows:,} rows" if whole else inputs)
     rule, function = axioms.RULES.get(witness.axiom) or rule_of(axiom), function_of(subject)
     move = Move(tuple(witness.origins), witness.changed_k or subject.k)
     first, second = axioms.breach(rule, function, x, y, *move)
+    if witness.axiom in axioms.RULES and subject.form.name == "similarities":
+        _match_diagonal(witness.axiom, restricted(x, move.points, "similarities"), y)
+    if not rule.reruns and noise.is_doubtful(subject, x):
+        try:
+            axioms.breach(rule, function_of(subject.without_noise()), x, y, *move)
+        except Wrong as error:
+            raise Wrong(f"{noise.DOUBTFUL}, and if it is a cluster, {error}") from None
     if whole is None:
         axioms.require_distinct(function, x)
     if witness.overwritten != (rule.reruns and second.overwrote_input):
@@ -49,7 +61,8 @@ def recheck(result: Result, witness: Violation, code: Code) -> Iterator[Finding]
     if not rule.reruns:  # what varies by chance need not vary in the same way
         trial = Trial(np.array(x), np.array(y), move)
         _match(witness, subject, Response(trial, first.clusters, second.clusters, broken=True))
-    yield Finding("confirmed", f"{subject.name} breaks {axiom.name} on {len(x)} points")
+    named = axiom_question.told(subject, witness.function)
+    yield Finding("confirmed", f"{named} breaks {axiom.name}, for {inputs}")
     if whole is not None:
         yield Finding("not certified", "what changed on the whole data file, which is not stored")
 
@@ -63,6 +76,23 @@ def _match(witness: Violation, subject: Subject, found: Response) -> None:
         raise Wrong("the changed input is not the first times the stored factor")
     if not witness.needs_ties and needs_ties(subject, found, quick=True):
         raise Wrong("the counterexample needs ties, though it is stored as needing none")
+
+
+def _match_diagonal(axiom: str, x: Rows, y: Rows) -> None:
+    """The kernel compares pairs. The diagonal is scaled or ranked with them, or else it stays."""
+    diagonal = [(x[i][i], y[i][i]) for i in range(len(x))]
+    if not any(map(any, diagonal)):
+        return
+    entries = sorted(zip(chain(*x), chain(*y), strict=True))
+    if axiom == "scale-invariance":
+        top, new_top = map(exact, entries[-1])
+        fits = all(exact(new) * top == exact(old) * new_top for old, new in entries)
+    elif axiom == "order-invariance":
+        fits = all((a < b) == (new_a < new_b) for (a, new_a), (b, new_b) in pairwise(entries))
+    else:
+        fits = all(old == new for old, new in diagonal)
+    if not fits:
+        raise Wrong("the axiom does not allow this change of the diagonal")
 
 
 def function_of(subject: Subject) -> axioms.Function:
@@ -113,13 +143,23 @@ def _conditions(conditions: Iterable[Any]) -> list[Any]:
 
 
 def stored_subject(result: Result, record: FunctionRecord, code: Code) -> Subject:
+    """The function of some evidence, if it is the one that the result is about."""
+    axiom_question.match_function(result, record)
     function = _allowed(record.name, FUNCTIONS, code)
-    if any(
-        record.parameters.get(name, value) != value for name, value in result.parameters.items()
-    ):
-        raise Wrong("the witness is for other parameters than the result")
+    added = axiom_question.added_parameters(result, record)
     parameters = {name: _parameter(name, value, code) for name, value in record.parameters.items()}
-    return Subject(function, parameters, record.takes, record.domain, record.name, record.dtype)
+    subject = Subject(function, parameters, record.takes, record.domain, record.name, record.dtype)
+    if added and (result.question is not None or result.claim is None):
+        seeds = dict.fromkeys(added & result.parameters.keys())
+        asked = {name: v for name, v in parameters.items() if name not in added} | seeds
+        axiom_question.require_seeds(added, Subject(function, asked, name=record.name))
+    if subject.form.name != record.takes:
+        raise Wrong(f"{subject.name} takes {subject.form.name}, not {record.takes}")
+    on_data = isinstance(result.witness, Violation) and result.witness.whole_file is not None
+    if record.dtype != "float64" and not on_data:
+        raise Wrong(f"the evidence is in {record.dtype}, which only a data file can ask for")
+    axiom_question.match_k(subject, function, parameters)
+    return subject
 
 
 def stored_axiom(result: Result, name: str, evidence: str, code: Code) -> Any:
@@ -128,6 +168,8 @@ def stored_axiom(result: Result, name: str, evidence: str, code: Code) -> Any:
     # A claim has an id of its own.
     if not fits or (result.claim is None and axiom.name != result.id):
         raise Wrong(f"the witness is for {name}, and does not fit the result")
+    if isinstance(result.question, AxiomQuestion) and result.question.axiom != axiom.name:
+        raise Wrong(f"the evidence is for {axiom.name}, which the question does not name")
     return axiom
 
 
@@ -139,7 +181,8 @@ def stored_input(rows: Rows) -> Rows:
 
 
 def _parameter(name: str, value: Any, code: Code) -> Any:
-    if f"{name}=" in code.live:
+    # A seed that was left open has since been set.
+    if code.live.get(f"{name}=") is not None:
         return code.live[f"{name}="]
     if isinstance(value, str) and value.startswith("<") and value.endswith(">"):
         raise NotRun(f"its parameter {name} was a live object, which no file can hold")

@@ -3,7 +3,7 @@
 import copy
 from fractions import Fraction
 from itertools import combinations, product
-from math import inf
+from math import inf, trunc
 from random import Random
 
 import numpy as np
@@ -76,7 +76,13 @@ def test_a_path_is_free_of_scale_only_if_each_comparison_is(code, scale_free):
 
 
 @pytest.mark.parametrize(
-    "use", [float, int, round, hash, str, "{:.2f}".format, lambda a: a**0.5, lambda a: 1 / (a - a)]
+    "use",
+    [
+        *(float, int, round, trunc, hash, str, "{:.2f}".format, np.rint, np.sqrt),
+        *(lambda a: a**0.5, lambda a: 2**a, lambda a: 1 / (a - a), lambda a: a.is_integer()),
+        *(lambda a: a // 1, lambda a: a % 1, lambda a: divmod(a, 1)),
+        *(lambda a: 1 // a, lambda a: 1 % a, lambda a: divmod(1, a)),
+    ],
 )
 def test_code_that_reads_a_value_has_no_path_even_if_it_swallows_the_error(use):
     def code(a, b, c):

@@ -27,7 +27,7 @@ class AxiomTally(Tally):
     """
 
     def __init__(self, cell: AxiomsCell, axiom: Property, reference: str) -> None:
-        super().__init__(cell.placeholder(axiom.name))
+        super().__init__(cell.placeholder(axiom.name, cell.as_given.parameters))
         self.cell, self.reference, self.reruns = cell, reference, axiom.reruns
         self.probe = Probe(cell.as_given) if axiom.reruns else cell.probe
         self.probe.left_out.clear()

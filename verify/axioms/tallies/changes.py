@@ -8,7 +8,7 @@ from clusterproof.reports.changes import what_happened
 from clusterproof.reports.records import Result
 from clusterproof.reports.records.violation import Violation
 from clusterproof.verify.axioms.cell import AxiomsCell
-from clusterproof.verify.axioms.coverage import Cases, Coverage, all_inputs, sampled
+from clusterproof.verify.axioms.coverage import ZERO_DIAGONAL, Cases, Coverage, all_inputs, sampled
 from clusterproof.verify.axioms.domains import EXACT_UP_TO, Array
 from clusterproof.verify.axioms.failures import Misbehaved
 from clusterproof.verify.axioms.false_alarms import is_doubtful, is_rounding
@@ -53,6 +53,11 @@ class ChangeTally(AxiomTally):
         self._sampler = self._prover = self.oracle
         self._deferred: list[Callable[[], None]] = []
         self._varies = False
+
+    @property
+    def varies_diagonal(self) -> bool:
+        """An axiom that alters similarities does not say what becomes of a point's own."""
+        return self.subject.has_free_diagonal and self.axiom.allows is None
 
     def examine(self, responses: Iterable[Response], oracle: str | None = None) -> bool:
         """Count the trials that pass, up to a broken one. This says whether there was one."""
@@ -216,7 +221,10 @@ class ChangeTally(AxiomTally):
             result = self.result(trusted=self._proof_trusts, certificate=certificate)
             return self.completed(result, self._narrowed(covered), None)
         noun, inputs = "repeats" if self.reruns else "changes", f"{{sizes}} {self._points}"
-        covered = sampled(cases, noun, self._inputs(inputs), self.cell.seed)
+        inputs = self._inputs(inputs)
+        if self.subject.form.larger_is_closer and not (self.cell.data or self.varies_diagonal):
+            inputs += ZERO_DIAGONAL
+        covered = sampled(cases, noun, inputs, self.cell.seed)
         return self.completed(self.result(), self._narrowed(covered), cases.total)
 
     def _why_vacuous(self, coverage: Coverage) -> str:

@@ -62,7 +62,6 @@ def in_domain(x: Rows, domain: str) -> bool:
     gram = [[d[0][i] ** 2 + d[0][j] ** 2 - d[i][j] ** 2 for j in range(n)] for i in range(n)]
     for i in range(n):
         gram[i][i] += slack * n
-    for i in range(n):
         if gram[i][i] < 0 or (gram[i][i] == 0 and any(gram[i][i:])):
             return False
         if gram[i][i]:

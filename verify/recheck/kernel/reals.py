@@ -71,27 +71,30 @@ class Real:
         return Real(f"(- {size})" if value < 0 else size, value, 0, self.path)
 
     def _escape(self, *_: Any) -> NoReturn:
-        if self.path is not None:
-            self.path.escaped = True
+        (self.path or Path()).escaped = True
         raise TooLarge("the kernel cannot follow what the code does with a distance")
 
     __add__ = __radd__ = partialmethod(_apply, "+")
     __mul__ = __rmul__ = partialmethod(_apply, "*")
     __sub__, __rsub__ = partialmethod(_apply, "-"), partialmethod(_apply, "-", swap=True)
     __truediv__, __rtruediv__ = partialmethod(_apply, "/"), partialmethod(_apply, "/", swap=True)
+    __neg__ = partialmethod(_apply, "-", 0, swap=True)
     __lt__, __le__ = partialmethod(_apply, "<"), partialmethod(_apply, "<=")
     __gt__, __ge__ = partialmethod(_apply, ">"), partialmethod(_apply, ">=")
     __eq__, __ne__ = partialmethod(_apply, "="), partialmethod(_apply, "distinct")
     __float__ = __index__ = __round__ = __hash__ = __repr__ = __format__ = __reduce__ = _escape
+    __floordiv__ = __rfloordiv__ = __mod__ = __rmod__ = __divmod__ = __rdivmod__ = _escape
+    __rpow__ = __trunc__ = _escape
+
+    def __getattr__(self, name: str) -> Any:
+        optional = name.startswith("__") or name in ("ndim", "dtype")  # NumPy can do without these
+        return object.__getattribute__(self, name) if optional or not self.path else self._escape()
 
     def __bool__(self) -> bool:
         return self._escape() if self.path is None else bool(self != 0)
 
-    def __neg__(self) -> Any:
-        return 0 - self
-
     def __abs__(self) -> Any:
-        return -self if self < 0 else self
+        return 0 - self if self < 0 else self
 
     def __pow__(self, exponent: Any) -> Any:
         if isinstance(exponent, Real) or exponent % 1:
@@ -105,14 +108,18 @@ class Real:
 
     def first_least(self, values: Sequence[Any]) -> int:
         """What `argmin` asks of a symbol."""
+        if -inf in values:
+            return values.index(-inf)
         reals = {i: self._lift(value) for i, value in enumerate(values) if value != inf}
         i = min(reals, key=lambda j: reals[j].value)
         cases = _first_least_cases(*(real.term for real in reals.values()))
         (self.path or self._escape()).fork(cases, list(reals).index(i), reals[i], *reals.values())
         return i
 
-    def least_of(self, values: Sequence[Any]) -> "Real":
+    def least_of(self, values: Sequence[Any]) -> Any:
         """What `least` asks of a symbol."""
+        if -inf in values:
+            return -inf
         reals = [self._lift(value) for value in values if value != inf]
         term = reduce("(least {} {})".format, (real.term for real in reals))
         return Real(term, min(real.value for real in reals), _degree(*reals), self.path)
@@ -120,10 +127,9 @@ class Real:
 
 @lru_cache(256)
 def _first_least_cases(*terms: str) -> list[str]:
-    def first(i: int) -> str:
-        return " ".join(f"({'<' if j < i else '<='} {terms[i]} {b})" for j, b in enumerate(terms))
-
-    return [f"(and true {first(i)})" for i in range(len(terms))]
+    ranked = list(enumerate(terms))
+    firsts = ([f"({'<' if j < i else '<='} {a} {b})" for j, b in ranked] for i, a in ranked)
+    return [f"(and true {' '.join(first)})" for first in firsts]
 
 
 def _degree(*reals: Real) -> float:

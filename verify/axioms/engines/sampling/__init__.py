@@ -28,6 +28,8 @@ def search(tally: AxiomTally) -> None:
 def _for_changes(tally: ChangeTally) -> None:
     axiom, n, sampler = tally.axiom, tally.n, _sampler(tally)
     inputs = list(sampler.inputs(n))
+    if tally.varies_diagonal:
+        inputs = list(sampler.with_diagonals(inputs))
     near = sampler.responses(axiom, sampler.with_little_noise(inputs))
     tally.examine(chain(near, FarSampler(sampler).responses(axiom, inputs)))
 

@@ -134,6 +134,14 @@ class Sampler:
             self._last = x, clusters
         return self._last[1]
 
+    def with_diagonals(self, inputs: Iterable[Array]) -> Iterator[Array]:
+        """Each matrix of similarities, and then again with an even or an uneven diagonal."""
+        random = Random(self.seed)
+        for x in inputs:
+            yield x
+            factors = random.choices((0.5, 1, 2, 4), k=random.choice((1, len(x), len(x))))
+            yield x + np.eye(len(x)) * factors * x.max()
+
     def with_little_noise(self, inputs: Iterable[Array]) -> Iterator[Array]:
         """The inputs, but only some of those that are all noise, whose changes show little."""
         noisy = 0

@@ -79,7 +79,8 @@ def _for_partitions(tally: ReachTally) -> None:
         return
     tally.reach(behaviour.inputs)
     tally.prove(behaviour.outputs, behaviour.paths, _TRUSTED)
-    tally.keep([behaviour.record])
+    if tally.cell.certify:
+        tally.keep([behaviour.record])
 
 
 def _patiently(work: Callable[[], Value], seconds: float | None) -> Value:

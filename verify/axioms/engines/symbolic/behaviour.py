@@ -20,7 +20,14 @@ from clusterproof.verify.axioms.domains import Array, in_domain
 from clusterproof.verify.axioms.engines.symbolic.numbers import Real
 from clusterproof.verify.axioms.engines.symbolic.paths import Explorer
 from clusterproof.verify.axioms.engines.symbolic.polynomials import ONE, ZERO
-from clusterproof.verify.axioms.engines.symbolic.space import Disagreement, Escape, Relation, Space
+from clusterproof.verify.axioms.engines.symbolic.roots import rational_input
+from clusterproof.verify.axioms.engines.symbolic.space import (
+    Case,
+    Disagreement,
+    Escape,
+    Relation,
+    Space,
+)
 from clusterproof.verify.axioms.engines.symbolic.watching import watched
 from clusterproof.verify.axioms.failures import Misbehaved
 from clusterproof.verify.axioms.subject import Subject
@@ -31,6 +38,7 @@ from clusterproof.verify.inputs.code import FAULTS, describe, user_line
 from clusterproof.verify.inputs.parameters import plain
 
 _GUESSES = 200
+_DIAGONAL = "diagonal"
 _FAR_SCALES = (2.0**40, 2.0**-40)
 
 
@@ -118,11 +126,15 @@ class Behaviour:
         self.unknowns = Unknowns(space, "d", points)
         self.inputs: dict[Partition, Array] = {}
         self._taken: list[tuple[Array, Partition]] = []
+        self._ties: dict[int, tuple[Array, list[Case]]] = {}
+        """By the number of a path that needs a tie between squares, those and its cases."""
         solver = space.session.solver(*self.unknowns.within(subject.domain))
         self._explorer = Explorer(space, solver, guesses=cache(self.unknowns.guesses))
         # A user's code may ask for the type of the diagonal, and must get the usual answer.
         zero = 0 if subject.built_in else np.float64(0)
         self._symbols = self.unknowns.symbols(self._explorer, zero)
+        for i in range(len(points)) if subject.has_free_diagonal else ():
+            self._symbols[i, i] = Real(self._explorer, (space.distance(f"{_DIAGONAL}{i}"), ONE))
         self.tree = self._explorer.explore(self._run)
         self.outputs = sorted(cast(frozenset[Partition], self.tree.outputs))
         self.paths = self._explorer.paths
@@ -130,7 +142,13 @@ class Behaviour:
     @cached_property
     def record(self) -> Call:
         """An input for each path, from which the kernel finds the path again."""
-        paths = [StoredPath(input=entries(x), clusters=lists(output)) for x, output in self._taken]
+        paths = []
+        for number, (x, output) in enumerate(self._taken):
+            exact = x
+            if number in self._ties:
+                exact = rational_input(self._explorer, self.unknowns.terms, *self._ties[number])
+            stored = entries(x if exact is None else exact)
+            paths.append(StoredPath(input=stored, clusters=lists(output), rounded=exact is None))
         return Call(points=list(self.unknowns.points), k=self._k, paths=paths)
 
     def _run(self) -> Partition:
@@ -158,6 +176,8 @@ class Behaviour:
                 subject(x, self._k)  # if it fails on numbers too, that is the thing to say
             explorer.escape(f"on symbols it fails with {describe(error):.120}")
         explorer.check()
+        if subject.has_free_diagonal and any(_DIAGONAL in c.term.sexpr() for c in explorer.path):
+            explorer.escape("it compares the diagonal of the similarities")
         self._replay(clusters)
         return clusters
 
@@ -175,6 +195,8 @@ class Behaviour:
 
     def _replay(self, clusters: Partition) -> None:
         subject, (x, values, tied) = self._subject, self._input()
+        if tied and self._space.power == 2:
+            self._ties[len(self._taken)] = values, list(self._explorer.path)
         self._taken.append((x if self._space.power == 2 else values, clusters))
         inside = in_domain(x, subject.domain)
         if not self._agrees(x, clusters, inside):
