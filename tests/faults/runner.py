@@ -39,7 +39,8 @@ def snapshot(folder):
     no_caches = shutil.ignore_patterns("__pycache__")
     for package in PACKAGES:
         shutil.copytree(ROOT / package, folder / "clusterproof" / package, ignore=no_caches)
-    shutil.copytree(ROOT / "tests", folder / "tests", ignore=no_caches)
+    for name in ("examples", "tests"):
+        shutil.copytree(ROOT / name, folder / name, ignore=no_caches)
     shutil.copy(ROOT / "pyproject.toml", folder)
     # Checked by hash, bytecode cannot hide a fault that leaves a file's size and time alone.
     by_hash = PycInvalidationMode.CHECKED_HASH

@@ -11,7 +11,7 @@ from collections.abc import Callable, Iterable, Sequence
 from contextvars import ContextVar
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import product, starmap
 from textwrap import shorten
 from typing import Any, Literal
@@ -115,11 +115,11 @@ class Term:
 
 
 def both(*parts: Value) -> Value:
-    return _connected("and", True, parts)
+    return connected("and", True, parts)
 
 
 def either(*parts: Value) -> Value:
-    return _connected("or", False, parts)
+    return connected("or", False, parts)
 
 
 def negation(part: Value) -> Value:
@@ -165,7 +165,7 @@ def some(*sizes_and_body: Any) -> Value:
 def quantified(head: str, sizes: Sequence[Value], body: Function) -> Value:
     if Term not in map(type, sizes):
         cases = starmap(body, product(*map(range, sizes)))
-        return _connected("and" if head == "forall" else "or", head == "forall", cases)
+        return connected("and" if head == "forall" else "or", head == "forall", cases)
     variables, formula = opened(body, len(sizes))
     parts = *(lifted(size, "Int") for size in sizes), lifted(formula, "Bool")
     return Term(head, "Bool", parts, variables)
@@ -212,6 +212,8 @@ def _shown(term: Term) -> str:
 
 
 def _literal(value: bool | int | Fraction, real: bool) -> Term:
+    if type(value) is int and not real:
+        return _integer(value)
     if isinstance(value, bool):
         return Term(str(value).lower(), "Bool")
     if isinstance(value, float):
@@ -225,7 +227,14 @@ def _literal(value: bool | int | Fraction, real: bool) -> Term:
     return signed
 
 
-def _connected(head: str, unit: bool, parts: Iterable[Value]) -> Value:
+@lru_cache(256)
+def _integer(value: int) -> Term:
+    size = Term(str(abs(value)), "Int")
+    return size if value >= 0 else -size
+
+
+def connected(head: str, unit: bool, parts: Iterable[Value]) -> Value:
+    """A conjunction or a disjunction. It reads no further than a part that decides it."""
     terms = []
     for part in parts:
         if part is unit:

@@ -25,6 +25,7 @@ class SmallCase:
         self._definitions = proof.draft.definitions
         self.fixed: dict[Symbol, Function] = {}
         self._computed: dict[str, Term] = {}
+        self._unfolded: dict[tuple[object, ...], Value] = {}
         for name, value in given.items():
             symbol = name if isinstance(name, Symbol) else proof.symbols.get(name)
             if symbol is None or symbol in self._definitions:
@@ -70,7 +71,10 @@ class SmallCase:
         tick()
         if definition.group and isinstance(arguments[0], Term):
             return symbol(*arguments)
-        return definition.function(computed, self._values)(*arguments)
+        key = symbol, *map(repr, arguments)
+        if key not in self._unfolded:
+            self._unfolded[key] = definition.function(computed, self._values)(*arguments)
+        return self._unfolded[key]
 
 
 def _binders(variables: Iterable[str]) -> str:

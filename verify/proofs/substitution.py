@@ -4,16 +4,14 @@ import operator
 from collections.abc import Mapping
 from dataclasses import replace
 from fractions import Fraction
+from functools import cache
 from typing import Any
 
 from clusterproof.verify.proofs import logic
 from clusterproof.verify.proofs.logic import Function, Symbol, Term, Value, lifted, opened
 
 _COMPUTED: dict[str, Any] = {
-    "and": logic.both,
-    "or": logic.either,
     "not": logic.negation,
-    "=>": logic.implies,
     "to_real": logic.real,
     "+": operator.add,
     "-": operator.sub,
@@ -52,6 +50,8 @@ def substituted(term: Term, values: Values, bound: Mapping[str, Value]) -> Term:
 def computed(term: Term, values: Values, bound: Mapping[str, Value]) -> Value:
     """Whatever becomes a number is worked out, and quantifiers over fixed sizes unfold."""
     head = term.head
+    if not term.parts and isinstance(head, str):
+        return bound[head] if head in bound else _number(head)
     if term.variables:
 
         def body(*indices: Value) -> Value:
@@ -65,11 +65,15 @@ def computed(term: Term, values: Values, bound: Mapping[str, Value]) -> Value:
         if not isinstance(condition, Term):
             return computed(then if condition else otherwise, values, bound)
         return logic.choose(condition, *(computed(x, values, bound) for x in (then, otherwise)))
-    parts = [computed(part, values, bound) for part in term.parts]
     if isinstance(head, Symbol):
-        return values.get(head, head)(*parts)
-    if not parts:
-        return bound[head] if head in bound else _number(head)
+        return values.get(head, head)(*[computed(part, values, bound) for part in term.parts])
+    if head in ("and", "or"):
+        operands = (computed(part, values, bound) for part in term.parts)
+        return logic.connected(head, head == "and", operands)
+    if head == "=>":
+        premise = computed(term.parts[0], values, bound)
+        return premise is False or logic.implies(premise, computed(term.parts[1], values, bound))
+    parts = [computed(part, values, bound) for part in term.parts]
     if head in _COMPUTED:
         return _COMPUTED[head](*parts)
     if not any(isinstance(part, Term) for part in parts) and parts[1] > 0:
@@ -77,6 +81,7 @@ def computed(term: Term, values: Values, bound: Mapping[str, Value]) -> Value:
     return replace(term, parts=tuple(lifted(part, term.sort) for part in parts))
 
 
+@cache
 def _number(text: str) -> Value:
     if text in ("true", "false"):
         return text == "true"

@@ -1,5 +1,4 @@
 """The rules of a proof, as docs/proving.md states them. A solver decides the queries made here.
-
 A term is an S-expression over `$symbols` and integer `?variables`. Sorts are letters, as in "IIB".
 """
 
@@ -10,6 +9,7 @@ from typing import Any
 from clusterproof.verify.recheck.kernel import require
 
 Term = Any
+_matches = lru_cache(4096)(re.fullmatch)
 _VARIABLE = re.compile(r"\?[a-z][\w.]*", re.ASCII)
 _SORTS = {"B": "Bool", "I": "Int", "R": "Real"}
 _OPERATORS = {"and|or": "BBB+", "=>": "BBB", "not": "BB", "true|false": "B", "ite": r"B(.)\1\1"}
@@ -91,9 +91,9 @@ def _sort(term: Term, sorts: dict[str, str]) -> str:
         distinct = {*filter(_VARIABLE.fullmatch, names)}
         require(0 < len(names) == len(distinct), f"{names} are no variables, or not distinct")
         return _sort(("not", body), sorts | dict.fromkeys(names, "I"))
-    rule = sorts.get(head) or "".join(r for w, r in _OPERATORS.items() if re.fullmatch(w, head))
+    rule = sorts.get(head) or "".join(r for w, r in _OPERATORS.items() if _matches(w, head))
     given = "".join(_sort(part, sorts) for part in parts)
-    found = [sort for sort in _SORTS if re.fullmatch(rule, given + sort)]
+    found = [sort for sort in _SORTS if _matches(rule, given + sort)]
     require(found, f"{head} is unknown, or is given the wrong sorts")
     return found[0]
 
