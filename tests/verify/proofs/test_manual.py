@@ -5,6 +5,7 @@ import re
 from pathlib import Path
 
 from clusterproof.verify import proving
+from tests.verify.proofs.test_proving import LEMMAS
 
 ROOT = Path(__file__).parents[3]
 PAGE = (ROOT / "docs" / "proving.md").read_text("utf-8")
@@ -18,4 +19,8 @@ def test_the_page_has_the_code_of_the_example():
 
 def test_the_reference_has_every_public_name():
     described = set(re.findall(r"`@?(\w+)", PAGE[PAGE.index("## Reference") :]))
-    assert {*proving.__all__} <= described
+    assert {*proving.__all__, *proving.lemmas.__all__} <= described
+
+
+def test_every_lemma_is_public():
+    assert {name.split()[0] for name in LEMMAS} <= {*proving.lemmas.__all__}
