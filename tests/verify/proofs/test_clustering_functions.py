@@ -10,7 +10,7 @@ from clusterproof.algorithms.axioms.helpers import ascending
 from clusterproof.algorithms.functions import linkage, objectives
 from clusterproof.lowerbounds import antichain
 from clusterproof.reports.files import to_json
-from clusterproof.reports.records import Results
+from clusterproof.reports.records import ClaimRecord, Results
 from clusterproof.reports.records.proof import Proof
 from clusterproof.reports.records.violation import Reach, Violation
 from clusterproof.reports.site.article import Article
@@ -91,6 +91,7 @@ def test_an_axiom_that_is_not_as_stated_outranks_the_proof():
 def test_recheck_holds_the_search_beside_a_proof_to_what_is_stated(tmp_path, stated, code):
     pytest.importorskip("cvc5")
     result = beside_its_search(STATED)
-    edited = replace(result, parts=[replace(result.parts[0], stated=stated)])
+    claim = ClaimRecord(statement=THRESHOLD.statement, recorded="proved")
+    edited = replace(result, claim=claim, parts=[replace(result.parts[0], stated=stated)])
     (tmp_path / "a.json").write_bytes(to_json(Results([edited])))
     assert exit_code(recheck(tmp_path / "a.json")) == code

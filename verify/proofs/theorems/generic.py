@@ -8,7 +8,7 @@ The model has as many buckets as it likes, and k turn out to be enough. With k o
 for at most α and each two are together for less than α. Any other target puts the next point with
 one of them, so by the inequality on α, some bucket takes it.
 
-The goal n(1 − α)^rounds ≥ 1 is the bound before logarithms are taken. As n ≤ |C|^k and
+The goal n(1 − α)^(rounds) ≥ 1 is the bound before logarithms are taken. As n ≤ |C|^k and
 −ln(1 − α) ≥ α, it is O(k³ log |C|).
 
 Learner: algorithms/learners/generic.py
@@ -138,7 +138,7 @@ def _theorem_6(proof: Argument) -> None:
     default = proof.premise("⟦α = min(1/k², 1/5)⟧", both(k >= 1, alpha == repaired(printed)))
     halts = both(below(r, model.rounds + 1), below(x, m), model.halts(r, x, k, bucket))
     proof.goal(
-        "it never halts with failure, and a run of legal requests has ⟦n(1 − α)^rounds ≥ 1⟧",
+        "it never halts with failure, and a run of legal requests has ⟦n(1 − α)^(rounds) ≥ 1⟧",
         both(negation(halts), is_short(proof, model, 1 - alpha)),
     )
     proof.foil("one bucket fewer is enough", negation(model.halts(r, x, k - 1, bucket)))
