@@ -38,7 +38,7 @@ def _argument(proof: Argument) -> None:
     model, r = Majority(proof), proof.constant("r")
     size = model.run.size
     placed, named = (proof.premise(*each) for each in model.premises().items())
-    proof.goal("a run of legal requests has ⟦n/2^rounds ≥ 1⟧", is_short(proof, model, _HALF))
+    proof.goal("a run of legal requests has ⟦n/2^(rounds) ≥ 1⟧", is_short(proof, model, _HALF))
     proof.foil("a request keeps less than half", 2 * size(1) < size(0))
 
     known = prove_request(proof, model, prove_clusters(proof, model, placed), named)
