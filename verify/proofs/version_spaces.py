@@ -18,6 +18,11 @@ ADVERSARY_TRUSTED = (
     "instances, whenever the proof is checked."
 )
 
+ANY_LEARNER_TRUSTED = (
+    "That any proposals stand for any learner. One that adapts to the requests still makes some "
+    "sequence of proposals against this user, and the goal holds of each sequence."
+)
+
 
 class VersionSpaces:
     """The version space of each round, on a class of n targets.
@@ -27,17 +32,23 @@ class VersionSpaces:
     """
 
     def __init__(
-        self, new: Symbols, n: Value, pure: Function, first: Function, second: Function
+        self,
+        new: Symbols,
+        n: Value,
+        pure: Function,
+        first: Function,
+        second: Function,
+        prefix: str = "",
     ) -> None:
         self.n, self.pure, self.first, self.second = n, pure, first, second
         self.remains = new.recursive(
-            "remains",
+            f"{prefix}remains",
             lambda t: True,
             lambda before, r, t: both(before(t), self.allows(t, r, first(r), second(r))),
             arity=2,
             sort="Bool",
         )
-        self.space = new.count("space", lambda t, r: self.remains(r, t))
+        self.space = new.count(f"{prefix}space", lambda t, r: self.remains(r, t))
 
     def allows(self, t: Value, r: Value, p: Value, q: Value) -> Value:
         """The paper's user splits an impure cluster, and merges two with a pure union."""

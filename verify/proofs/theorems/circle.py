@@ -3,7 +3,11 @@
 The larger of two clusters that cover the circle has h points or more. Two targets cut the circle
 into four arcs of fewer than h points, so that cluster is pure under at most one target. A user who
 splits it each time leaves h − r targets after r requests. So one target brings h − 1 requests, and
-all of them together bring (h − 1) + ... + 1. Proposing each target in turn costs just that.
+all of them together bring (h − 1) + ... + 1.
+
+Proposing the first target that remains costs just that. On a proposed target, each other target
+allows both splits and none allows the merge. So whatever the user asks, proposal r is target r, and
+target t is accepted after exactly t requests.
 
 Learner: algorithms/learners/near_misses.py
 Construction: lowerbounds/circle.py
@@ -12,12 +16,11 @@ Claims: verify/claims/statements/circle.py
 
 from collections.abc import Sequence
 from functools import partial
-from itertools import product
 
-from clusterproof.algorithms import Proposal, Split
+from clusterproof.algorithms import Proposal, Request, Split
 from clusterproof.algorithms.classes.half_circles import half_circles
 from clusterproof.algorithms.learners.near_misses import FirstConsistent
-from clusterproof.algorithms.model import legal_requests
+from clusterproof.algorithms.model import all_requests, legal_requests
 from clusterproof.algorithms.partitions import from_labels
 from clusterproof.algorithms.version_space import Purity
 from clusterproof.lowerbounds.adversary import respond, two_cluster_covers
@@ -36,16 +39,21 @@ from clusterproof.verify.proofs.logic import (
     implies,
     negation,
 )
+from clusterproof.verify.proofs.machine import table
 from clusterproof.verify.proofs.symbols import Named, Sum, Symbols
 from clusterproof.verify.proofs.theorem import SOLVERS_TRUSTED, Theorem, Untied
 from clusterproof.verify.proofs.tie import MODEL_TRUSTED
 from clusterproof.verify.proofs.version_spaces import (
     ADVERSARY_TRUSTED,
+    ANY_LEARNER_TRUSTED,
     VersionSpaces,
     counted,
     is_pure,
     require,
 )
+
+_REQUESTS = (0, 0), (1, 1), (0, 1)
+"""The two splits and the merge, on two clusters."""
 
 
 class Circle:
@@ -69,39 +77,85 @@ class Circle:
         # Of those splits, the user with target t makes `made(h - 1, t)` before any other request.
         self.made = new.count("made", lambda r, t: self.run.remains(r + 1, t))
         self.in_all = new.sum("in_all", lambda t: self.made(h - 1, t))
-        self.in_turn = new.sum("in_turn", lambda t: t)
 
     def premises(self) -> Named:
         h, holds = self.h, self.holds
         covered = every(h - 1, 2 * h, lambda r, x: either(holds(r, 0, x), holds(r, 1, x)))
         return {"there are points": h >= 1, "each proposal covers them": covered}
 
-    def accepts(self, t: Value, u: Value) -> Value:
-        """Whether target t allows no request on target u as the proposal."""
-        m, label, inside = 2 * self.h, partial(self.inside, t), partial(self.inside, u)
-        halves = is_pure(m, label, inside), is_pure(m, label, lambda x: negation(inside(x)))
-        return both(*halves, negation(is_pure(m, label, lambda x: True)))
+
+class InTurn:
+    """A run of `rounds` requests by any user, in which proposal r is the target `guess(r)`."""
+
+    def __init__(self, new: Symbols, circle: Circle) -> None:
+        self.h, self.inside = circle.h, circle.inside
+        self.rounds, self.guess = new.constant("rounds"), new.function("guess")
+        self.pure = new.define(
+            "turn.pure",
+            lambda t, r, p, q: is_pure(
+                2 * self.h,
+                partial(self.inside, t),
+                lambda x: either(self.holds(r, p, x), self.holds(r, q, x)),
+            ),
+        )
+        first, second = new.function("first"), new.function("second")
+        self.run = VersionSpaces(new, self.h, self.pure, first, second, prefix="turn.")
+
+    def holds(self, r: Value, p: Value, x: Value) -> Value:
+        return self.inside(self.guess(r), x) == (p == 1)
+
+    def premises(self) -> Named:
+        run, guess = self.run, self.guess
+
+        def is_no_later(r: Value, t: Value) -> Value:
+            return implies(
+                run.remains(r, t), both(below(guess(r), t + 1), run.remains(r, guess(r)))
+            )
+
+        return {
+            "the learner that guesses proposes the first target that remains": every(
+                self.rounds + 1, self.h, is_no_later
+            ),
+            "each request to it names its clusters": every(
+                self.rounds,
+                lambda r: both(below(run.first(r), run.second(r) + 1), run.second(r) < 2),
+            ),
+        }
+
+    def reaches(self, t: Value, r: Value) -> Value:
+        """Whether t is a target that allows the first r requests of the run."""
+        return both(below(t, self.h), below(r, self.rounds + 1), self.run.remains(r, t))
+
+    def ends_at(self, t: Value, r: Value) -> Value:
+        """Round r is no later than round t, and is the last just if it is round t."""
+        goes_on = either(*(self.run.allows(t, r, p, q) for p, q in _REQUESTS))
+        return both(r <= t, goes_on == (r < t))
 
 
 def _argument(proof: Argument) -> None:
     circle = Circle(proof)
-    h, run, r = circle.h, circle.run, proof.constant("r")
-    t, u = proof.constant("t"), proof.constant("u")
+    turns, numbers = InTurn(proof, circle), proof.sum("numbers", lambda t: t)
+    h, run, r, t = circle.h, circle.run, proof.constant("r"), proof.constant("t")
     step = partial(proof.step, only=True)
-    points, covers = (proof.premise(*each) for each in circle.premises().items())
-    own = implies(both(below(t, h), below(u, h)), circle.accepts(t, u) == (t == u))
+    points, covers, guessed, named = (
+        proof.premise(*each) for each in {**circle.premises(), **turns.premises()}.items()
+    )
+    reached = turns.reaches(t, turns.rounds)
     proof.goal(
-        "some target brings ⟦h − 1⟧ requests, and all bring ⟦h(h − 1)/2⟧; proposed in turn, "
-        "target ⟦t⟧ is accepted after ⟦t⟧ requests, and these sum to ⟦h(h − 1)/2⟧",
+        "some target brings ⟦h − 1⟧ requests, and all bring ⟦h(h − 1)/2⟧; to the learner that "
+        "guesses, target ⟦t < h⟧ brings exactly ⟦t⟧, and these sum to ⟦h(h − 1)/2⟧",
         both(
             run.is_legal_up_to(h - 1),
             2 * circle.in_all(h) >= h * (h - 1),
-            own,
-            2 * circle.in_turn(h) == h * (h - 1),
+            implies(reached, turns.ends_at(t, turns.rounds)),
+            2 * numbers(h) == h * (h - 1),
         ),
     )
     proof.foil("two targets allow all ⟦h − 1⟧ requests", run.size(h - 1) >= 2)
     proof.foil("the targets bring more in all", 2 * circle.in_all(h) > h * (h - 1))
+    proof.foil(
+        "the learner that guesses never takes ⟦h − 1⟧", implies(reached, turns.rounds < h - 1)
+    )
 
     with proof.suppose("r is a round", below(r, h - 1)) as in_range:
         large = _larger_has_half(proof, circle, r, [points, covers, in_range])
@@ -131,7 +185,16 @@ def _argument(proof: Argument) -> None:
         run.is_legal_if_not_empty(proof, h - 1),
     ]
     average = _total(proof, circle, left, points)
-    attained = _in_turn(proof, circle, own)
+    summed = step(
+        "the numbers below t add up",
+        implies(t >= 0, 2 * numbers(t) == t * (t - 1)),
+        by=[numbers],
+        induction=t,
+    )
+    attained = [
+        _in_turn(proof, turns, guessed, named),
+        proof.instance("so do those below h", summed, {"t": h}),
+    ]
     proof.conclude(by=[points, *worst, average, *attained], only=True)
 
 
@@ -217,27 +280,68 @@ def _total(proof: Argument, circle: Circle, left: Fact, points: Fact) -> Fact:
     )
 
 
-def _in_turn(proof: Argument, circle: Circle, own: Value) -> list[Fact]:
-    h, inside, t, u = circle.h, circle.inside, proof.constant("t"), proof.constant("u")
-    step = partial(proof.step, only=True)
-    cut = step(
-        "a target cuts once between points 0 and h, just after t",
-        implies(
-            both(below(t, h), below(u, h)),
-            both(inside(t, t) != inside(t, t + 1), (inside(u, t) != inside(u, t + 1)) == (t == u)),
+def _in_turn(proof: Argument, turns: InTurn, guessed: Fact, named: Fact) -> Fact:
+    h, run, inside, step = turns.h, turns.run, turns.inside, partial(proof.step, only=True)
+    r, t, u = map(proof.constant, "rtu")
+    guess = turns.guess(r)
+    with proof.suppose("u and the guess are targets", both(below(u, h), below(guess, h))) as case:
+        arcs = (0, 0, guess + h + 1, guess), (1, 1, guess + 1, guess + h), (0, 1, 0, h)
+        answers = []
+        for p, q, *ends in arcs:
+            x, y = (choose(end < 2 * h, end, 0) for end in ends)
+            held = (
+                both(below(z, 2 * h), either(*(turns.holds(r, c, z) for c in (p, q))))
+                for z in (x, y)
+            )
+            allowed = u != guess if p == q else False
+            parted = step(
+                "the ends of an arc are apart under any other target"
+                if p == q
+                else "points 0 and h are apart",
+                both(*held, implies(either(p != q, u != guess), inside(u, x) != inside(u, y))),
+                by=[case, inside],
+            )
+            words = "so just those allow its split" if p == q else "so no target allows the merge"
+            answers.append(step(words, run.allows(u, r, p, q) == allowed, by=[parted, turns.pure]))
+
+    def are_left(r: Value) -> Value:
+        return every(h, lambda u: run.remains(r, u) == (u >= r))
+
+    now = both(turns.reaches(t, r), are_left(r))
+    with proof.suppose("the targets from r on remain, t among them", now) as case:
+        in_turn = step("the guess is target r", both(guess == r, r <= t), by=[case, guessed])
+        own = [proof.instance("so it is for t", each, {"u": t}) for each in answers]
+        ends = step("t accepts it just if t is r", turns.ends_at(t, r), by=[case, in_turn, *own])
+        with proof.suppose("t allows the next request", turns.reaches(t, r + 1)) as made:
+            known = [case, made, in_turn]
+            is_split = both(run.first(r) == run.second(r), below(run.first(r), 2))
+            split = step("it is a split", is_split, by=[*known, named, own[-1], run.remains])
+            one = step(
+                "it rules out target r and no other",
+                implies(below(u, h), run.remains(r + 1, u) == (u >= r + 1)),
+                by=[*known, split, *answers[:2], run.remains],
+            )
+            onward = step("so the later ones remain", are_left(r + 1), by=[one.for_all(u)])
+    earlier = step(
+        "a target that remains did so before",
+        both(
+            implies(both(r > 0, run.remains(r, t)), run.remains(r - 1, t)),
+            implies(r == 0, are_left(r)),
         ),
-        by=[inside],
+        by=[run.remains],
     )
-    summed = step(
-        "the numbers below t add up",
-        implies(t >= 0, 2 * circle.in_turn(t) == t * (t - 1)),
-        by=[circle.in_turn],
-        induction=t,
+    left = step(
+        "in round r, the targets from r on remain",
+        implies(turns.reaches(t, r), are_left(r)),
+        by=[earlier, proof.instance("so they did after the last", onward, {"r": r - 1})],
+        induction=r,
     )
-    return [
-        step("a target accepts itself and no other", own, by=[cut]),
-        proof.instance("so do those below h", summed, {"t": h}),
-    ]
+    exact = step(
+        "target t brings t requests",
+        implies(turns.reaches(t, r), turns.ends_at(t, r)),
+        by=[left, ends],
+    )
+    return proof.instance("so it does in this run", exact, {"r": turns.rounds})
 
 
 def _tie(deep: bool) -> str:
@@ -254,8 +358,8 @@ def _tie(deep: bool) -> str:
         _compare_turns(m)
     return (
         f"The model has the class's targets, and the adversary's splits and version spaces, on all "
-        f"{runs:,} proposals for ⟦m ≤ {most}⟧. For ⟦m ≤ {in_turn}⟧, the learner that proposes the "
-        "first consistent target proposes each in turn, on every run."
+        f"{runs:,} proposals for ⟦m ≤ {most}⟧. For ⟦m ≤ {in_turn}⟧, it has the proposals, the "
+        "legal requests and the version spaces of first-consistent, on every run."
     )
 
 
@@ -284,18 +388,26 @@ def _compare_turns(m: int) -> None:
     targets = list(instance.targets)
     if targets != [from_labels(circle.inside(t, x) for x in range(m)) for t in range(m // 2)]:
         raise Untied(f"the half-circles on {m} points are not those of the model")
-    states = {learner.start(instance)}
-    for u, proposal in enumerate(targets):
-        if {learner.propose(state) for state in states} != {proposal}:
-            raise Untied(f"on {m} points, proposal {u} is not target {u}")
-        legal = [list(legal_requests(proposal, target)) for target in targets]
-        if any(circle.accepts(t, u) == bool(requests) for t, requests in enumerate(legal)):
-            raise Untied(f"the user and the model differ on which targets accept {proposal}")
-        states = {
-            learner.update(state, request)
-            for state, requests in product(states, legal)
-            for request in requests
-        }
+    stack: list[tuple[int, list[int], list[Request]]] = [(learner.start(instance), [], [])]
+    while stack:
+        tick()
+        space, guesses, made = stack.pop()
+        proposal, r = learner.propose(space), len(made)
+        if proposal not in targets:
+            raise Untied(f"after {made} the learner has {proposal}, which is no target")
+        guesses = [*guesses, targets.index(proposal)]
+        first, second = (table([each.positions[end] for each in made]) for end in (0, -1))
+        given = {"rounds": r, "guess": table(guesses), "first": first, "second": second}
+        turns = InTurn(Symbols(given), circle)
+        require(turns.premises(), made)
+        turns.run.compare(r, space, made)
+        for t, target in enumerate(targets):
+            legal = {(e.positions[0], e.positions[-1]) for e in legal_requests(proposal, target)}
+            if legal != {pair for pair in _REQUESTS if turns.run.allows(t, r, *pair)}:
+                raise Untied(f"the user has other requests on {proposal}, for the target {target}")
+        for request in all_requests(proposal):
+            if after := learner.update(space, request):
+                stack.append((after, guesses, [*made, request]))
 
 
 THEOREM_7 = Theorem(
@@ -303,8 +415,9 @@ THEOREM_7 = Theorem(
     _argument,
     statement="For all ⟦m = 2h⟧ and any proposals of at most two clusters, overlapping or not, the "
     "user who splits the largest impure cluster makes ⟦h − 1⟧ requests or more on some "
-    "half-circle, and ⟦(h − 1)/2⟧ on average. Proposing each target in turn attains both.",
-    small=[{"h": 2, "r": 0, "x": 0}, {"h": 0, "r": 0, "x": 0}],
+    "half-circle, and ⟦(h − 1)/2⟧ on average. Against any user, proposing the first target that "
+    "remains takes exactly ⟦t⟧ requests on target ⟦t < h⟧, so it attains both.",
+    small=[{"h": h, "rounds": h // 2, "r": 0, "x": 0} for h in (2, 0)],
     tie=_tie,
-    trusted=(ADVERSARY_TRUSTED, MODEL_TRUSTED, SOLVERS_TRUSTED),
+    trusted=(ANY_LEARNER_TRUSTED, ADVERSARY_TRUSTED, MODEL_TRUSTED, SOLVERS_TRUSTED),
 )
