@@ -33,8 +33,8 @@ from clusterproof.verify.questions.worst_case import worst_case
 def optimal_is_ternary(
     deep: bool, learner: str = "ternary-intervals", bound: str = "ceil(log(m - 1, 3))"
 ) -> Result:
-    """From any state, a deterministic learner that proposes partitions finishes within ⟦b⟧
-    requests on at most ⟦3^b⟧ cuts. Each request to ternary-intervals leaves a third of its
+    """From any state, a deterministic learner finishes within ⟦b⟧ requests on at most ⟦3^b⟧
+    cuts, even if its clusters overlap. Each request to ternary-intervals leaves a third of its
     candidates, rounded up. As a cross-check, search every state of the learner at each size, and
     then on both sides of the next steps of the formula. Solve the game at each size too."""
     most, powers = (245, range(6, 8)) if deep else (83, range(5, 7))

@@ -15,11 +15,11 @@ from collections.abc import Sequence
 from functools import partial
 from itertools import combinations_with_replacement, product
 
-from clusterproof.algorithms import Partition
+from clusterproof.algorithms import Partition, Proposal
 from clusterproof.algorithms.classes.intervals import intervals
 from clusterproof.algorithms.learners.ternary import Candidates, TernaryIntervals
 from clusterproof.algorithms.model import all_requests, legal_requests
-from clusterproof.algorithms.partitions import all_partitions, from_labels, labels_of
+from clusterproof.algorithms.partitions import all_partitions, from_labels, labels_of, members
 from clusterproof.verify.core.budget import tick
 from clusterproof.verify.proofs.argument import Argument, Fact, Reason
 from clusterproof.verify.proofs.lemmas import sum_at_least, sum_at_most
@@ -44,17 +44,28 @@ Pair = tuple[Value, Value]
 
 
 class Game:
-    """A learner that proposes partitions of m points, against the paper's user.
+    """A learner whose clusters cover m points, against the paper's user.
 
-    A state is some integers. In it, point x is in the cluster at position `at(x, *state)`.
-    A request names positions p and q: it is a split if they are equal, and else a merge, in either
-    order. It takes the learner to the state `after(p, q, *state)`.
+    A state is some integers. In it, point x is in the cluster at position `at(x, *state)`, and in
+    each other at a position p with `also(p, x, *state)`. A request names positions p and q: it is a
+    split if they are equal, and else a merge, in either order. It takes the learner to the state
+    `after(p, q, *state)`.
+
+    The user names only positions that `at` gives. In a partition those are all, and where clusters
+    overlap, a user with fewer requests makes the lower bound stronger.
     """
 
     def __init__(
-        self, new: Symbols, name: str, at: Function, after: Function, start: Sequence[Value]
+        self,
+        new: Symbols,
+        name: str,
+        at: Function,
+        after: Function,
+        start: Sequence[Value],
+        also: Function = lambda *_: False,
     ) -> None:
         self.m, self.at, self.after, self.start = new.constant("m"), at, after, start
+        self.also = also
         # Whether target i allows the request that names the clusters of points x and y.
         self.allows = new.define(f"{name}.allows", self._allows, arity=3 + len(start))
         # Whether under target i the user can make b requests in a row: `lasts(b, i, *state)`.
@@ -78,21 +89,26 @@ class Game:
 
         return some(self.m, self.m, serves)
 
+    def is_with(self, z: Value, x: Value, *state: Value) -> Value:
+        """Whether z is in the cluster of x."""
+        p = self.at(x, *state)
+        return either(self.at(z, *state) == p, self.also(p, z, *state))
+
     def is_beside(self, z: Value, i: Value, x: Value, y: Value, *state: Value) -> Value:
         """Whether z, if it is in the cluster of x or of y, is in the same interval as x."""
-        is_named = either(*(self.at(z, *state) == self.at(each, *state) for each in (x, y)))
+        is_named = either(self.is_with(z, x, *state), self.is_with(z, y, *state))
         return implies(is_named, (z <= i) == (x <= i))
 
     def _allows(self, i: Value, x: Value, y: Value, *state: Value) -> Value:
-        is_split = self.at(x, *state) == self.at(y, *state)
-        is_pure = every(self.m, lambda z: self.is_beside(z, i, x, y, *state))
-        return choose(is_split, (x <= i) != (y <= i), is_pure)
+        is_merge = self.at(x, *state) != self.at(y, *state)
+        return is_merge == every(self.m, lambda z: self.is_beside(z, i, x, y, *state))
 
 
 def any_learner(new: Symbols) -> Game:
-    """Its states are numbered. Nothing is asked of its proposals or of its updates."""
-    at, update = new.function("at", 2), new.function("update", 3)
-    return Game(new, "any", at, lambda p, q, s: [update(p, q, s)], [new.constant("start")])
+    """Its states are numbered. Nothing is asked of its updates, and its clusters may overlap."""
+    at, also = new.function("at", 2), new.function("also", 3, sort="Bool")
+    update, start = new.function("update", 3), new.constant("start")
+    return Game(new, "any", at, lambda p, q, s: [update(p, q, s)], [start], also)
 
 
 class Ternary(Game):
@@ -301,13 +317,13 @@ class _LowerBound:
 
     def _contradiction(self, u: Value, v: Value, kept: Fact, supposed: list[Fact]) -> Fact:
         """Point v lies between cuts u and v. Whatever its cluster is, a request keeps too many."""
-        proof, game, m, s, x, y = self.proof, self.game, self.game.m, self.s, self.x, self.y
+        proof, game, m, s, x = self.proof, self.game, self.game.m, self.s, self.x
         left, middle, right = (0, u + 1), (u, v + 1), (v, self.cuts)
         empty = self.quick(0, self.b, s) == 0
         starts = proof.step("a count starts at 0", empty, by=[self.quick], only=True)
 
         def together(x: Value, y: Value) -> Value:
-            return both(below(x, m), below(y, m), game.at(x, s) == game.at(y, s))
+            return both(below(x, m), below(y, m), game.is_with(y, x, s))
 
         def or_else(cuts: Pair, request: Pair, name: str, fact: Value, *by: Fact) -> Fact:
             """The fact holds, or else all these cuts, which are too many, allow the request."""
@@ -317,16 +333,16 @@ class _LowerBound:
             return proof.step(name, fact, by=known, only=True)
 
         is_left = implies(together(0, x), x <= u)
-        first = or_else(left, (0, x), "the first point's cluster lies left of u", is_left)
+        first = or_else(left, (0, 0), "the first point's cluster lies left of u", is_left)
         is_right = implies(together(m - 1, x), x > v)
-        last = or_else(right, (m - 1, x), "the last point's cluster lies right of v", is_right)
+        last = or_else(right, (m - 1, m - 1), "the last point's cluster lies right of v", is_right)
         passes_v = some(m, lambda z: both(together(v, z), z > v))
         over_v = or_else(right, (v, 0), "one between reaches over v", passes_v, first.for_all(x))
         passes_u = some(m, lambda z: both(together(v, z), z <= u))
         over_u = or_else(left, (v, m - 1), "it reaches over u", passes_u, last.for_all(x))
-        is_narrow = implies(together(x, y), either(x > u, y <= v))
-        narrow = or_else(middle, (x, y), "no cluster reaches over both", is_narrow)
-        known = [over_u, over_v, narrow.for_all(x, y)]
+        is_narrow = negation(both(passes_u, passes_v))
+        narrow = or_else(middle, (v, v), "it does not reach over both", is_narrow)
+        known = [over_u, over_v, narrow]
         return proof.step("that cannot be", False, by=known, only=True)
 
     def _kept(self, case: Fact) -> Fact:
@@ -395,10 +411,11 @@ def _upper_bound(proof: Argument, game: Ternary, power: Function, triples: Fact)
         p, q = game.at(x, *state), game.at(y, *state)
         ends = 0, left - 1, left, right - 1, right, m - 1
         on_one_side = (implies(below(z, m), game.is_beside(z, i, x, y, *state)) for z in ends)
+        is_across = both(i + 1 < m, game.at(i, *state) == p, game.at(i + 1, *state) == p)
         legal = proof.step(
             "a split is across the cut, and the ends of a merge are on one side",
-            choose(p == q, (x <= i) != (y <= i), both(*on_one_side)),
-            by=[made, game.allows],
+            choose(p == q, is_across, both(*on_one_side)),
+            by=[made, game.allows, game.at],
             only=True,
         )
         after = is_within(b - 1, *game.following(x, y, *state))
@@ -433,16 +450,19 @@ def _upper_bound(proof: Argument, game: Ternary, power: Function, triples: Fact)
 
 
 def _tie(deep: bool) -> str:
-    user, learner, runs = (6, 100, 13) if deep else (5, 32, 7)
+    user, covered, learner, runs = (6, 4, 100, 13) if deep else (5, 3, 32, 7)
     for m in range(3, user + 1):
-        _compare_the_user(m)
+        _compare_the_user(m, list(all_partitions(m)))
+    threes = combinations_with_replacement(map(members, range(2**covered)), 3)
+    _compare_the_user(covered, [each for each in threes if len(set().union(*each)) == covered])
     _compare_the_learner(learner)
     for m in range(3, runs + 1):
         _compare_the_runs(m)
     return (
-        f"The model allows the paper's requests on every partition for ⟦m ≤ {user}⟧. It makes the "
-        f"learner's own proposal and moves in every state at ⟦m = {learner}⟧, and has the same "
-        f"longest run on every target for ⟦m ≤ {runs}⟧."
+        f"The model allows the paper's requests on every partition for ⟦m ≤ {user}⟧, and on every "
+        f"cover of {covered} points by three clusters or fewer. It makes the learner's own proposal "
+        f"and moves in every state at ⟦m = {learner}⟧, and has the same longest run on every target "
+        f"for ⟦m ≤ {runs}⟧."
     )
 
 
@@ -454,16 +474,21 @@ def _targets(m: int) -> list[Partition]:
     return targets
 
 
-def _compare_the_user(m: int) -> None:
-    proposals, targets = list(all_partitions(m)), _targets(m)
-    labels = list(map(labels_of, proposals))
-    learner = {"at": lambda x, s: labels[s][x], "update": lambda p, q, s: s, "start": 0}
+def _compare_the_user(m: int, proposals: Sequence[Proposal]) -> None:
+    learner = {
+        "at": lambda x, s: next(p for p, cluster in enumerate(proposals[s]) if x in cluster),
+        "also": lambda p, x, s: x in proposals[s][p],
+        "update": lambda p, q, s: s,
+        "start": 0,
+    }
     game = any_learner(Symbols({"m": m, **learner}))
-    for (s, proposal), (i, target) in product(enumerate(proposals), enumerate(targets)):
+    for (s, proposal), (i, target) in product(enumerate(proposals), enumerate(_targets(m))):
         tick()
+        named = {game.at(x, s) for x in range(m)}
+        legal = {frozenset(each.positions) for each in legal_requests(proposal, target)}
         pairs = (pair for pair in product(range(m), repeat=2) if game.allows(i, *pair, s))
         allowed = {frozenset(game.at(x, s) for x in pair) for pair in pairs}
-        if allowed != {frozenset(each.positions) for each in legal_requests(proposal, target)}:
+        if allowed != {positions for positions in legal if positions <= named}:
             raise Untied(f"the user has other requests on {proposal}, for the target {target}")
 
 
@@ -505,8 +530,8 @@ OPTIMAL_IS_TERNARY = Theorem(
     "intervals/optimal-is-ternary",
     _argument,
     statement="For all ⟦m ≥ 3⟧ and ⟦L = ⌈log₃(m − 1)⌉⟧, with at most two intervals, every "
-    "deterministic learner that proposes partitions can be made to take ⟦L⟧ requests, and "
-    "ternary-intervals never takes more.",
+    "deterministic learner can be made to take ⟦L⟧ requests, even if its clusters overlap, and "
+    "ternary-intervals never takes more. The premise states ⟦L⟧ by powers of 3.",
     small=[{"m": 3, "L": 1}, {"m": 3, "L": 0}],
     tie=_tie,
     trusted=(MODEL_TRUSTED, SOLVERS_TRUSTED),
