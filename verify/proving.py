@@ -16,9 +16,9 @@ from clusterproof.verify.proofs.logic import (
     real,
     some,
 )
-from clusterproof.verify.proofs.machine import Machine, closing_up, skipping, table
+from clusterproof.verify.proofs.machine import Machine, closing_up, skipping
 from clusterproof.verify.proofs.runs import prove_bound, state_bound
-from clusterproof.verify.proofs.symbols import Symbols
+from clusterproof.verify.proofs.symbols import Symbols, table
 from clusterproof.verify.proofs.theorem import Theorem, Untied
 from clusterproof.verify.proofs.tie import compare, follow
 from clusterproof.verify.questions.proof import prove

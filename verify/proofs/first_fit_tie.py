@@ -14,7 +14,8 @@ from clusterproof.verify.core.budget import tick
 from clusterproof.verify.proofs.first_fit import FirstFit
 from clusterproof.verify.proofs.symbols import Symbols
 from clusterproof.verify.proofs.theorem import Untied
-from clusterproof.verify.proofs.version_spaces import class_of, require
+from clusterproof.verify.proofs.tie import require
+from clusterproof.verify.proofs.version_spaces import class_of
 
 Model = TypeVar("Model", bound=FirstFit)
 

@@ -4,15 +4,27 @@ The pairs are read in order, and each that is within the limit joins two cluster
 is the finest partition with no link between its clusters is the lemma `finest`.
 """
 
-from collections.abc import Iterable
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
+from itertools import product
+from typing import Any
 
+from clusterproof.algorithms.partitions import Partition, all_partitions, labels_of
 from clusterproof.verify.proofs.argument import Argument, Fact, Reason, lemma
 from clusterproof.verify.proofs.lemmas.components import Links, finest
 from clusterproof.verify.proofs.lemmas.least import argmin, first_least
 from clusterproof.verify.proofs.logic import Function, Value, below, both, every, implies
-from clusterproof.verify.proofs.pairs import Pairs, refines_by_pairs
-from clusterproof.verify.proofs.symbols import Symbols
+from clusterproof.verify.proofs.pairs import (
+    Pairs,
+    matrix,
+    points,
+    refines_by_pairs,
+    require_output,
+    small_distances,
+)
+from clusterproof.verify.proofs.symbols import Symbols, table
+from clusterproof.verify.proofs.tie import require
 
 
 class Linkage:
@@ -47,6 +59,41 @@ class Linkage:
             after=other.labels,
         )
         return proof.step(name, self.pairs.alike(self.label, other.label), by=[more, *by])
+
+
+class Rule(Pairs, ABC):
+    """A rule that sets the limit. `f(name, d)` is its function on the distances d."""
+
+    f: Callable[[str, Function], Any]
+
+    @abstractmethod
+    def towards(self, wanted: Function) -> Function:
+        """The distances with which the proof reaches a partition."""
+
+    def inputs(self) -> Iterator[Function]:
+        """On a real case, the distances for the tie."""
+        yield from small_distances(self.n)
+        yield from (self.towards(table(labels_of(each))) for each in all_partitions(self.n))
+
+
+def tie_rule(
+    rule: Callable[[Symbols], Rule],
+    function: Callable[..., Partition],
+    sizes: range,
+    **parameter: Iterable[Value],
+) -> str:
+    """Compare a rule with the function, at these values of their one parameter."""
+    ((name, values),), cases = parameter.items(), 0
+    for n, value in product(sizes, values):
+        s = rule(Symbols({**points(n), name: value}))
+        require(s.premises())
+        for d in s.inputs():
+            cases, rows = cases + 1, matrix(n, d)
+            require_output(function(rows, **{name: value}), s.f("d", d).label, rows)
+    return (
+        f"The model gives the function's own output on {cases:,} inputs with ⟦n ≤ {sizes[-1]}⟧: "
+        "those that the proof builds, and all with a few values, some of them just at the limit."
+    )
 
 
 class RelativeLinkage(Linkage):

@@ -27,7 +27,7 @@ from clusterproof.verify.proofs.logic import (
     opened,
     some,
 )
-from clusterproof.verify.proofs.symbols import Named, Symbols
+from clusterproof.verify.proofs.symbols import Named, Symbols, table
 
 State = TypeVar("State")
 
@@ -167,11 +167,6 @@ class Machine(ABC, Generic[State]):
 
 def size(state: Any) -> Value:
     return state.size
-
-
-def table(values: Sequence[Any]) -> Function:
-    """A list as a function. Formulas are computed eagerly, so it must answer out of range too."""
-    return lambda i: values[i] if 0 <= i < len(values) else 0
 
 
 def skipping(p: Value, i: Value) -> Value:

@@ -4,7 +4,7 @@ A distance function takes the number of a pair, so it is symmetric. A partition 
 which takes a point.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from itertools import combinations, product
 from typing import Any
 
@@ -13,7 +13,7 @@ from clusterproof.algorithms.partitions import Partition, from_labels
 from clusterproof.verify.core.budget import tick
 from clusterproof.verify.proofs.argument import Argument, lemma
 from clusterproof.verify.proofs.logic import Function, Value, below, both, choose, every, implies
-from clusterproof.verify.proofs.symbols import Named, Symbols
+from clusterproof.verify.proofs.symbols import Named, Symbols, table
 from clusterproof.verify.proofs.theorem import SOLVERS_TRUSTED, Untied
 
 TRUSTED = (
@@ -123,20 +123,6 @@ def points(n: int) -> dict[str, Any]:
     }
 
 
-def table(values: Sequence[Value]) -> Function:
-    """A list as a function of all integers. It is 0 outside the list."""
-
-    def at(i: Value) -> Value:
-        if isinstance(i, int):
-            return values[i] if 0 <= i < len(values) else 0
-        found = 0
-        for position, value in enumerate(values):
-            found = choose(i == position, value, found)
-        return found
-
-    return at
-
-
 def small_distances(n: int) -> Iterator[Function]:
     """Every way to give the pairs a few values. So few make ties common."""
     for values in product((2, 3, 4) if n <= 3 else (2, 4), repeat=n * (n - 1) // 2):
@@ -148,12 +134,6 @@ def matrix(n: int, d: Function) -> Rows:
     for p, (i, j) in enumerate(combinations(range(n), 2)):
         rows[i][j] = rows[j][i] = d(p)
     return rows
-
-
-def require(premises: Named) -> None:
-    for name, premise in premises.items():
-        if not premise:
-            raise Untied(f"it is false that {name}")
 
 
 def require_output(output: Partition, label: Function, rows: Rows) -> None:

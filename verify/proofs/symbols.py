@@ -1,6 +1,6 @@
 """The unknowns of a statement and its definitions, here with the values of one real case."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from typing import Any
@@ -76,3 +76,18 @@ class Symbols:
             return before(*rest) + term(j, *rest)
 
         return self.recursive(name, lambda *_: 0, step, arity=arity, sort=sort)
+
+
+def table(values: Sequence[Value]) -> Function:
+    """A list as a function of all integers. Formulas are computed eagerly, so it must answer
+    outside the list too, where it is 0."""
+
+    def at(i: Value) -> Value:
+        if isinstance(i, int):
+            return values[i] if 0 <= i < len(values) else 0
+        found = 0
+        for position, value in enumerate(values):
+            found = choose(i == position, value, found)
+        return found
+
+    return at

@@ -13,7 +13,7 @@ from clusterproof.verify.inputs.parameters import spelled
 from clusterproof.verify.proofs.argument import Argument
 from clusterproof.verify.proofs.machine import Machine, size
 from clusterproof.verify.proofs.mistakes import placed
-from clusterproof.verify.proofs.symbols import Symbols
+from clusterproof.verify.proofs.symbols import Named, Symbols
 from clusterproof.verify.proofs.theorem import Overrun, Theorem, Untied
 
 MODEL_TRUSTED = (
@@ -49,6 +49,13 @@ def tied(theorem: Theorem, proof: Argument, deep: bool, *, on_its_word: bool = F
     if theorem.tie is not None and not compared:
         raise Untied("the tie compares nothing; use follow or compare, or tie=None for no code")
     return words
+
+
+def require(premises: Named, where: object = None) -> None:
+    """Check premises that were computed on a real case."""
+    for name, holds in premises.items():
+        if not holds:
+            raise Untied(f"it is false that {name}" + ("" if where is None else f", on {where}"))
 
 
 def compare(
@@ -97,9 +104,7 @@ def _every_run(
     machine: Machine[Any], learner: Learner, instance: Instance, target: Partition
 ) -> Counter[str]:
     """How many splits and merges were compared."""
-    for name, premise in machine.premises().items():
-        if not premise:
-            raise Untied(f"it is false that {name}")
+    require(machine.premises())
     kinds, points = Counter[str](), range(instance.m)
     stack: list[tuple[Any, Any, tuple[Request, ...]]]
     stack = [(learner.start(instance), machine.start(), ())]

@@ -9,8 +9,7 @@ from clusterproof.verify.proofs.argument import Argument, Fact, Reason
 from clusterproof.verify.proofs.lemmas.counting import count_is_positive, count_of_union
 from clusterproof.verify.proofs.lemmas.sums import sum_is_monotone
 from clusterproof.verify.proofs.logic import Function, Value, below, both, every, implies, some
-from clusterproof.verify.proofs.machine import table
-from clusterproof.verify.proofs.symbols import Named, Sum, Symbols
+from clusterproof.verify.proofs.symbols import Sum, Symbols, table
 from clusterproof.verify.proofs.theorem import Untied
 
 ADVERSARY_TRUSTED = (
@@ -111,9 +110,3 @@ def class_of(targets: Sequence[Partition]) -> dict[str, Any]:
     """The values of `n`, `m` and `label(t, x)` on a real class."""
     labels = [table(labels_of(target)) for target in targets]
     return {"n": len(targets), "m": sum(map(len, targets[0])), "label": lambda t, x: labels[t](x)}
-
-
-def require(premises: Named, where: object) -> None:
-    for name, holds in premises.items():
-        if not holds:
-            raise Untied(f"it is false that {name}, on {where}")

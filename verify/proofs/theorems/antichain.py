@@ -27,13 +27,13 @@ from clusterproof.verify.proofs.pairs import (
     TRUSTED,
     matrix,
     refines_by_pairs,
-    require,
     require_output,
     small_distances,
 )
 from clusterproof.verify.proofs.symbols import Named, Symbols
 from clusterproof.verify.proofs.theorem import Theorem, Untied
 from clusterproof.verify.proofs.theorems.min_sum import MIN_SUM, Candidates, Choice, listing
+from clusterproof.verify.proofs.tie import require
 
 
 class Antichain(Candidates):

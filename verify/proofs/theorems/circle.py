@@ -37,19 +37,16 @@ from clusterproof.verify.proofs.logic import (
     either,
     every,
     implies,
-    negation,
 )
-from clusterproof.verify.proofs.machine import table
-from clusterproof.verify.proofs.symbols import Named, Sum, Symbols
+from clusterproof.verify.proofs.symbols import Named, Sum, Symbols, table
 from clusterproof.verify.proofs.theorem import SOLVERS_TRUSTED, Theorem, Untied
-from clusterproof.verify.proofs.tie import MODEL_TRUSTED
+from clusterproof.verify.proofs.tie import MODEL_TRUSTED, require
 from clusterproof.verify.proofs.version_spaces import (
     ADVERSARY_TRUSTED,
     ANY_LEARNER_TRUSTED,
     VersionSpaces,
     counted,
     is_pure,
-    require,
 )
 
 _REQUESTS = (0, 0), (1, 1), (0, 1)

@@ -25,9 +25,9 @@ from clusterproof.verify.proofs.logic import (
     every,
     implies,
 )
-from clusterproof.verify.proofs.machine import Machine, State, closing_up, skipping, table
+from clusterproof.verify.proofs.machine import Machine, State, closing_up, skipping
 from clusterproof.verify.proofs.runs import prove_bound
-from clusterproof.verify.proofs.symbols import Named, Symbols
+from clusterproof.verify.proofs.symbols import Named, Symbols, table
 from clusterproof.verify.proofs.theorem import SOLVERS_TRUSTED, Theorem
 from clusterproof.verify.proofs.tie import MODEL_TRUSTED, follow
 

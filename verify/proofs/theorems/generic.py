@@ -49,12 +49,11 @@ from clusterproof.verify.proofs.logic import (
     real,
     some,
 )
-from clusterproof.verify.proofs.machine import table
-from clusterproof.verify.proofs.symbols import Symbols
+from clusterproof.verify.proofs.symbols import Symbols, table
 from clusterproof.verify.proofs.theorem import SOLVERS_TRUSTED, Theorem, Untied
 from clusterproof.verify.proofs.theorems.alpha import ALPHA_INEQUALITY, enough_remain, repaired
-from clusterproof.verify.proofs.tie import MODEL_TRUSTED
-from clusterproof.verify.proofs.version_spaces import counted, require
+from clusterproof.verify.proofs.tie import MODEL_TRUSTED, require
+from clusterproof.verify.proofs.version_spaces import counted
 
 _MOST_CLUSTERS = 64
 

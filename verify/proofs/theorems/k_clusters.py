@@ -43,14 +43,13 @@ from clusterproof.verify.proofs.pairs import (
     one_cluster,
     points,
     refines_by_pairs,
-    require,
     require_output,
     singletons,
     small_distances,
-    table,
 )
-from clusterproof.verify.proofs.symbols import Named, Symbols
+from clusterproof.verify.proofs.symbols import Named, Symbols, table
 from clusterproof.verify.proofs.theorem import Theorem
+from clusterproof.verify.proofs.tie import require
 
 
 class Setting(Pairs):

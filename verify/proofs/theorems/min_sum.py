@@ -22,13 +22,12 @@ from clusterproof.verify.proofs.pairs import (
     Pairs,
     matrix,
     points,
-    require,
     require_output,
     small_distances,
-    table,
 )
-from clusterproof.verify.proofs.symbols import Named, Symbols
+from clusterproof.verify.proofs.symbols import Named, Symbols, table
 from clusterproof.verify.proofs.theorem import Theorem
+from clusterproof.verify.proofs.tie import require
 
 
 class Candidates(Pairs):

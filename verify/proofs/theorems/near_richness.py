@@ -9,30 +9,22 @@ Claims: verify/claims/statements/antichains.py
 
 from fractions import Fraction
 from functools import partial
-from itertools import product
 
 from clusterproof.algorithms.functions import linkage
-from clusterproof.algorithms.partitions import all_partitions, labels_of
 from clusterproof.verify.proofs.argument import Argument
-from clusterproof.verify.proofs.linking import RelativeLinkage
+from clusterproof.verify.proofs.linking import RelativeLinkage, Rule, tie_rule
 from clusterproof.verify.proofs.logic import Function, below, both, implies, negation, real
 from clusterproof.verify.proofs.pairs import (
     TRUSTED,
-    Pairs,
-    matrix,
     points,
     refines_by_pairs,
-    require,
-    require_output,
     singletons,
-    small_distances,
-    table,
 )
 from clusterproof.verify.proofs.symbols import Named, Symbols
 from clusterproof.verify.proofs.theorem import Theorem
 
 
-class Setting(Pairs):
+class Setting(Rule):
     def __init__(self, new: Symbols) -> None:
         super().__init__(new)
         self.alpha = new.constant("alpha", sort="Real")
@@ -125,18 +117,8 @@ def _argument(proof: Argument) -> None:
 
 
 def _tie(deep: bool) -> str:
-    most, cases = 5 if deep else 4, 0
-    for n, alpha in product(range(2, most + 1), (1, Fraction(3, 2))):
-        s = Setting(Symbols({**points(n), "alpha": alpha}))
-        require(s.premises())
-        forced = (s.towards(table(labels_of(wanted))) for wanted in all_partitions(n))
-        for d in (*small_distances(n), *forced):
-            cases, rows = cases + 1, matrix(n, d)
-            require_output(linkage.near_linkage(rows, alpha), s.f("d", d).label, rows)
-    return (
-        f"The model gives the function's own output on {cases:,} inputs with ⟦n ≤ {most}⟧: those "
-        "that the proof builds, and all with a few values, some of them just at the limit."
-    )
+    alphas = 1, Fraction(3, 2)
+    return tie_rule(Setting, linkage.near_linkage, range(2, 6 if deep else 5), alpha=alphas)
 
 
 NEAR_RICHNESS = Theorem(

@@ -39,13 +39,13 @@ from clusterproof.verify.proofs.logic import (
 )
 from clusterproof.verify.proofs.symbols import Named, Symbols
 from clusterproof.verify.proofs.theorem import SOLVERS_TRUSTED, Theorem, Untied
+from clusterproof.verify.proofs.tie import require
 from clusterproof.verify.proofs.version_spaces import (
     ADVERSARY_TRUSTED,
     VersionSpaces,
     class_of,
     counted,
     is_pure,
-    require,
 )
 
 _SIX = (0, 0), (1, 1), (0, 1), (2, 2), (0, 2), (1, 2)

@@ -33,6 +33,7 @@ from clusterproof.verify.proofs.logic import (
 from clusterproof.verify.proofs.symbols import Named, Sum, Symbols
 from clusterproof.verify.proofs.theorem import Theorem, Untied
 from clusterproof.verify.proofs.theorems.parity_counts import PARITIES_TRUSTED, Counting, Cube
+from clusterproof.verify.proofs.tie import require
 
 
 class Game:
@@ -211,9 +212,7 @@ def _compare(n: int, proposals: Sequence[Proposal]) -> None:
         "otherwise": lambda i, c: i + 1,
     }
     game = Game(Symbols(given | learner))
-    for name, premise in game.premises().items():
-        if not premise:
-            raise Untied(f"on {proposals} it is false that {name}")
+    require(game.premises(), proposals)
     successes = sum(
         not all(paper_user(*turn, target) for turn in zip(requests, proposals, strict=True))
         for target in parities(n).targets

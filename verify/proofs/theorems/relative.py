@@ -8,14 +8,13 @@ a consistent change, and that one becomes a link.
 Claims: verify/claims/statements/single_link.py
 """
 
+from collections.abc import Iterator
 from fractions import Fraction
 from functools import partial
-from itertools import product
 
 from clusterproof.algorithms.functions import linkage
-from clusterproof.algorithms.partitions import all_partitions, labels_of
 from clusterproof.verify.proofs.argument import Argument, Fact
-from clusterproof.verify.proofs.linking import RelativeLinkage
+from clusterproof.verify.proofs.linking import RelativeLinkage, Rule, tie_rule
 from clusterproof.verify.proofs.logic import (
     Function,
     Value,
@@ -28,16 +27,10 @@ from clusterproof.verify.proofs.logic import (
 )
 from clusterproof.verify.proofs.pairs import (
     TRUSTED,
-    Pairs,
-    matrix,
     one_cluster,
     points,
     refines_by_pairs,
-    require,
-    require_output,
     singletons,
-    small_distances,
-    table,
 )
 from clusterproof.verify.proofs.symbols import Named, Symbols
 from clusterproof.verify.proofs.theorem import Theorem
@@ -48,7 +41,7 @@ def first_two(x: Value) -> Value:
     return choose(x == 1, 0, x)
 
 
-class Setting(Pairs):
+class Setting(Rule):
     def __init__(self, new: Symbols) -> None:
         super().__init__(new)
         self.alpha = new.constant("alpha", sort="Real")
@@ -61,6 +54,10 @@ class Setting(Pairs):
 
     def towards(self, wanted: Function) -> Function:
         return self.forcing(wanted, self.alpha, 1)
+
+    def inputs(self) -> Iterator[Function]:
+        yield from super().inputs()
+        yield self.detour
 
 
 def _argument(proof: Argument) -> None:
@@ -175,18 +172,8 @@ def _stretching_joins(
 
 
 def _tie(deep: bool) -> str:
-    most, cases = 5 if deep else 4, 0
-    for n, alpha in product(range(2, most + 1), (Fraction(1, 2), Fraction(3, 4))):
-        s = Setting(Symbols({**points(n), "alpha": alpha}))
-        require(s.premises())
-        forced = (s.towards(table(labels_of(wanted))) for wanted in all_partitions(n))
-        for d in (*small_distances(n), *forced, s.detour):
-            cases, rows = cases + 1, matrix(n, d)
-            require_output(linkage.single_linkage(rows, alpha=alpha), s.f("d", d).label, rows)
-    return (
-        f"The model gives the function's own output on {cases:,} inputs with ⟦n ≤ {most}⟧: those "
-        "that the proof builds, and all with a few values, some of them just at the limit."
-    )
+    alphas = Fraction(1, 2), Fraction(3, 4)
+    return tie_rule(Setting, linkage.single_linkage, range(2, 6 if deep else 5), alpha=alphas)
 
 
 RELATIVE = Theorem(

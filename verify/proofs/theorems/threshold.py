@@ -10,27 +10,19 @@ Claims: verify/claims/statements/single_link.py
 from functools import partial
 
 from clusterproof.algorithms.functions import linkage
-from clusterproof.algorithms.partitions import all_partitions, labels_of
 from clusterproof.verify.proofs.argument import Argument
-from clusterproof.verify.proofs.linking import Linkage
+from clusterproof.verify.proofs.linking import Linkage, Rule, tie_rule
 from clusterproof.verify.proofs.logic import Function, both, implies, negation
 from clusterproof.verify.proofs.pairs import (
     TRUSTED,
-    Pairs,
-    matrix,
     one_cluster,
-    points,
-    require,
-    require_output,
     singletons,
-    small_distances,
-    table,
 )
 from clusterproof.verify.proofs.symbols import Named, Symbols
 from clusterproof.verify.proofs.theorem import Theorem
 
 
-class Setting(Pairs):
+class Setting(Rule):
     def __init__(self, new: Symbols) -> None:
         super().__init__(new)
         self.r = new.constant("r", sort="Real")
@@ -78,19 +70,7 @@ def _argument(proof: Argument) -> None:
 
 
 def _tie(deep: bool) -> str:
-    most, cases = 5 if deep else 4, 0
-    for n in range(1, most + 1):
-        for r in (2, 3):
-            s = Setting(Symbols({**points(n), "r": r}))
-            require(s.premises())
-            forced = (s.towards(table(labels_of(wanted))) for wanted in all_partitions(n))
-            for d in (*small_distances(n), *forced):
-                cases, rows = cases + 1, matrix(n, d)
-                require_output(linkage.single_linkage(rows, r=r), s.f("d", d).label, rows)
-    return (
-        f"The model gives the function's own output on {cases:,} inputs with ⟦n ≤ {most}⟧: those "
-        "that the proof builds, and all with a few values, ⟦r⟧ among them."
-    )
+    return tie_rule(Setting, linkage.single_linkage, range(1, 6 if deep else 5), r=(2, 3))
 
 
 THRESHOLD = Theorem(
