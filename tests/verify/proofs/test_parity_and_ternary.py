@@ -13,6 +13,11 @@ def splits_only(proposal, target, legal=ternary.legal_requests):
     return (request for request in legal(proposal, target) if isinstance(request, Split))
 
 
+def ignoring_overlaps(proposal, target, legal=ternary.legal_requests):
+    own = [set(cluster).difference(*proposal[:p]) for p, cluster in enumerate(proposal)]
+    return legal(tuple(map(tuple, own)), target)
+
+
 @pytest.mark.parametrize(
     ("id", "owner", "name", "other"),
     [
@@ -22,6 +27,7 @@ def splits_only(proposal, target, legal=ternary.legal_requests):
         ("intervals/optimal-is-ternary", learner, "_cuts", lambda state: []),
         ("intervals/optimal-is-ternary", learner.TernaryIntervals, "update", lambda _, s, r: s),
         ("intervals/optimal-is-ternary", ternary, "legal_requests", splits_only),
+        ("intervals/optimal-is-ternary", ternary, "legal_requests", ignoring_overlaps),
     ],
 )
 def test_changed_code_unties_the_proof(monkeypatch, id, owner, name, other):

@@ -45,6 +45,7 @@ def test_each_tie_holds(theorem):
     [
         (THEOREM_7, adversary, "_splits_largest_first", lambda p: list(all_requests(p))),
         (THEOREM_7, FirstConsistent, "clustering", last_consistent),
+        (THEOREM_7, FirstConsistent, "update", lambda _, space, request: space),
         (THEOREM_9, version_space, "_six_requests", lambda p: list(all_requests(p))[:2]),
         (THEOREM_9, Purity, "allowing", lambda purity, *_: purity.everything),
         (LOG_TARGETS, Halving, "clustering", last_consistent),

@@ -20,7 +20,7 @@ from clusterproof.lowerbounds.antichain import Antichain, antichains, forcing
 from clusterproof.reports.records import Result
 from clusterproof.reports.records.violation import Reach
 from clusterproof.verify.claims.profiles import as_stated, profile, undone
-from clusterproof.verify.claims.shape import claim, exists, foil, for_all
+from clusterproof.verify.claims.shape import claim, foil, for_all
 from clusterproof.verify.claims.statements import KLEINBERG
 from clusterproof.verify.proofs.theorems.antichain import THEOREM_3_2
 from clusterproof.verify.proofs.theorems.near_richness import NEAR_RICHNESS
@@ -52,8 +52,9 @@ def zero_distances(deep: bool) -> Result:
 
 @claim(
     THEOREM_3_2.id,
-    "For each non-empty antichain, minimising the sum of the distances inside clusters over it is "
-    "scale-invariant and consistent, and has just that antichain as its range.",
+    "For each non-empty antichain, minimising the sum of the distances inside clusters over it, "
+    "with ties going by a fixed order, is scale-invariant and consistent, and has just that "
+    "antichain as its range.",
     verdict="proved",
     source=KLEINBERG,
     section=_ANTICHAINS,
@@ -115,8 +116,9 @@ def omits_singletons_or_nests(partitions: Antichain) -> bool:
 )
 def between_distance(deep: bool, inside: int = 3, between: tuple[int, ...] = (0, 1)) -> Result:
     """A rival gains most as all inside distances rise to ⟦1/n³⟧, a bound that is never reached. So
-    the claim holds just if no rival is strictly better at that bound."""
-    most = 6 if deep else 5
+    the claim holds just if no rival is strictly better at that bound. With ⟦1/n²⟧ between clusters,
+    one point against the rest loses to the partition that only pairs that point with another."""
+    most, beaten = (6, 64) if deep else (5, 24)
     sizes = range(2, most + 1)
     enough = ({**case, "inside": inside} for case in _rivals(sizes, between))
     return combined(
@@ -125,9 +127,14 @@ def between_distance(deep: bool, inside: int = 3, between: tuple[int, ...] = (0,
             for_all(
                 _rivals(range(2, 5), (2,)), no_better_at_bound, "Between: ⟦1/n²⟧, for ⟦n ≤ 4⟧."
             ),
-            exists(_rivals(range(5, 6), (2,)), better_under_bound, "Between: ⟦1/n²⟧, for ⟦n = 5⟧."),
+            for_all(
+                ({"n": n} for n in range(5, beaten + 1)),
+                square_is_not_enough,
+                f"Between: ⟦1/n²⟧, for ⟦5 ≤ n ≤ {beaten}⟧.",
+            ),
         ],
-        f"Every two incomparable partitions of ⟦2 ≤ n ≤ {most}⟧ points.",
+        f"Every two incomparable partitions of ⟦2 ≤ n ≤ {most}⟧ points. For ⟦1/n²⟧, a rival that "
+        f"wins at each ⟦5 ≤ n ≤ {beaten}⟧.",
     )
 
 
@@ -135,8 +142,11 @@ def no_better_at_bound(partition: Partition, rival: Partition, power: int, insid
     return not _rival_wins(partition, rival, power, inside, slack=0)
 
 
-def better_under_bound(partition: Partition, rival: Partition, power: int) -> bool:
-    return not refines(rival, partition) and _rival_wins(partition, rival, power, 3, slack=1)
+def square_is_not_enough(n: int) -> bool:
+    partition = canonical([[0], range(1, n)])
+    rival = canonical([[0, 1], *([x] for x in range(2, n))])
+    nests = refines(rival, partition) or refines(partition, rival)
+    return not nests and _rival_wins(partition, rival, power=2, inside=3, slack=1)
 
 
 def _rival_wins(

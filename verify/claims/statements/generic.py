@@ -40,8 +40,8 @@ _FIRST_CONSISTENT = foil("proposing the first consistent target", learner="first
 
 @claim(
     "generic/removes-alpha",
-    "Each legal request on the output of Generate-Interesting-Clustering removes at least an ⟦α⟧ "
-    "fraction of the version space.",
+    "For ⟦α ≤ 1/2⟧, each legal request on the output of Generate-Interesting-Clustering removes at "
+    "least an ⟦α⟧ fraction of the version space.",
     verdict="proved",
     source=BALCAN_BLUM,
     section=SECTION,
@@ -84,8 +84,8 @@ def removed_alpha(step: Transition) -> bool:
 
 @claim(
     "generic/theorem-6",
-    "Generic-Clustering takes at most ⟦ln(targets) / −ln(1 − α)⟧ requests, which is the "
-    "⟦O(k³ log |C|)⟧ of Theorem 6.",
+    "With ⟦α = min(1/k², 1/5)⟧, Generic-Clustering never halts with failure, and takes at most "
+    "⟦ln(targets) / −ln(1 − α)⟧ requests, which is the ⟦O(k³ log |C|)⟧ of Theorem 6.",
     verdict="proved",
     source=BALCAN_BLUM,
     section=SECTION,

@@ -66,7 +66,8 @@ def k_means_consistent() -> Result:
 
 @claim(
     MIN_SUM.id,
-    "Minimising the plain sum of the distances inside ⟦k⟧ clusters is consistent.",
+    "Minimising the plain sum of the distances inside ⟦k⟧ clusters, with ties going by a fixed "
+    "order, is consistent.",
     verdict="proved",
     source=KLEINBERG,
     section="Lecture notes",

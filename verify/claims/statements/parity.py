@@ -90,7 +90,7 @@ def subspace_bounds(n: int, points: int, fewer: int) -> bool:
 @claim(
     "parity/theorem-8",
     "Against the user who splits the largest cluster, ⟦q⟧ proposals of at most ⟦t⟧ clusters "
-    "succeed on at most ⟦q·t²/4⟧ of the parities.",
+    "succeed on at most ⟦q·t²/4⟧ of the non-constant parities.",
     verdict="proved",
     source=BALCAN_BLUM,
     section=SECTION,

@@ -33,8 +33,8 @@ def _all_but(broken: str) -> dict[str, bool]:
 
 @claim(
     K_CLUSTERS.id,
-    "On two or more points, single linkage that stops at ⟦k⟧ clusters is scale-invariant and "
-    "consistent, but not rich.",
+    "On two or more points, single linkage that stops at ⟦k⟧ clusters, with ties going to the "
+    "earlier pair, is scale-invariant and consistent, but not rich.",
     verdict="proved",
     source=KLEINBERG,
     section=_SECTION,

@@ -37,6 +37,7 @@ from clusterproof.verify.proofs.logic import (
     either,
     every,
     implies,
+    negation,
 )
 from clusterproof.verify.proofs.symbols import Named, Sum, Symbols, table
 from clusterproof.verify.proofs.theorem import SOLVERS_TRUSTED, Theorem, Untied
@@ -277,29 +278,35 @@ def _total(proof: Argument, circle: Circle, left: Fact, points: Fact) -> Fact:
     )
 
 
-def _in_turn(proof: Argument, turns: InTurn, guessed: Fact, named: Fact) -> Fact:
-    h, run, inside, step = turns.h, turns.run, turns.inside, partial(proof.step, only=True)
-    r, t, u = map(proof.constant, "rtu")
-    guess = turns.guess(r)
+def _answers_to_a_guess(proof: Argument, turns: InTurn, r: Value, u: Value) -> list[Fact]:
+    """Which of the two splits and the merge target u allows on proposal r."""
+    h, guess, step = turns.h, turns.guess(r), partial(proof.step, only=True)
     with proof.suppose("u and the guess are targets", both(below(u, h), below(guess, h))) as case:
-        arcs = (0, 0, guess + h + 1, guess), (1, 1, guess + 1, guess + h), (0, 1, 0, h)
-        answers = []
-        for p, q, *ends in arcs:
-            x, y = (choose(end < 2 * h, end, 0) for end in ends)
-            held = (
-                both(below(z, 2 * h), either(*(turns.holds(r, c, z) for c in (p, q))))
-                for z in (x, y)
-            )
-            allowed = u != guess if p == q else False
-            parted = step(
-                "the ends of an arc are apart under any other target"
-                if p == q
-                else "points 0 and h are apart",
-                both(*held, implies(either(p != q, u != guess), inside(u, x) != inside(u, y))),
-                by=[case, inside],
-            )
-            words = "so just those allow its split" if p == q else "so no target allows the merge"
-            answers.append(step(words, run.allows(u, r, p, q) == allowed, by=[parted, turns.pure]))
+
+        def parted(name: str, x: Value, y: Value, p: int, q: int, when: Value) -> Fact:
+            """Clusters p and q hold points x and y, which u has apart."""
+            held = (both(below(z, 2 * h), turns.holds(r, c, z)) for z, c in ((x, p), (y, q)))
+            apart = implies(when, turns.inside(u, x) != turns.inside(u, y))
+            return step(name, both(*held, apart), by=[case, turns.inside])
+
+        def split(p: int, x: Value, y: Value) -> Fact:
+            ends = parted("any other target parts the ends of an arc", x, y, p, p, u != guess)
+            allowed = turns.run.allows(u, r, p, p) == (u != guess)
+            return step("so just those allow its split", allowed, by=[ends, turns.pure])
+
+        splits = [
+            split(0, choose(guess + 1 < h, guess + h + 1, 0), guess),
+            split(1, guess + 1, guess + h),
+        ]
+        poles = parted("each target parts points 0 and h", 0, h, 0, 1, True)
+        refused = negation(turns.run.allows(u, r, 0, 1))
+        return [*splits, step("so none allows the merge", refused, by=[poles, turns.pure])]
+
+
+def _in_turn(proof: Argument, turns: InTurn, guessed: Fact, named: Fact) -> Fact:
+    h, run, step = turns.h, turns.run, partial(proof.step, only=True)
+    r, t, u = map(proof.constant, "rtu")
+    guess, answers = turns.guess(r), _answers_to_a_guess(proof, turns, r, u)
 
     def are_left(r: Value) -> Value:
         return every(h, lambda u: run.remains(r, u) == (u >= r))
@@ -416,5 +423,11 @@ THEOREM_7 = Theorem(
     "remains takes exactly ⟦t⟧ requests on target ⟦t < h⟧, so it attains both.",
     small=[{"h": h, "rounds": h // 2, "r": 0, "x": 0} for h in (2, 0)],
     tie=_tie,
-    trusted=(ANY_LEARNER_TRUSTED, ADVERSARY_TRUSTED, MODEL_TRUSTED, SOLVERS_TRUSTED),
+    trusted=(
+        "That the goal's totals over the ⟦h = m/2⟧ targets, divided by ⟦h⟧, are the averages.",
+        ANY_LEARNER_TRUSTED,
+        ADVERSARY_TRUSTED,
+        MODEL_TRUSTED,
+        SOLVERS_TRUSTED,
+    ),
 )

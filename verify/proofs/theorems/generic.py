@@ -8,9 +8,6 @@ The model has as many buckets as it likes, and k turn out to be enough. With k o
 for at most α and each two are together for less than α. Any other target puts the next point with
 one of them, so by the inequality on α, some bucket takes it.
 
-The goal n(1 − α)^(rounds) ≥ 1 is the bound before logarithms are taken. As n ≤ |C|^k and
-−ln(1 − α) ≥ α, it is O(k³ log |C|).
-
 Learner: algorithms/learners/generic.py
 Claims: verify/claims/statements/generic.py
 """
@@ -375,5 +372,10 @@ THEOREM_6 = Theorem(
     "Generic-Clustering never halts with failure, and takes at most ⟦ln(n) / −ln(1 − α)⟧ requests.",
     small=[{"n": 2, "m": 2, "k": 2, "rounds": 1, "r": 0, "x": 1}],
     tie=_tie_failures,
-    trusted=(MODEL_TRUSTED, SOLVERS_TRUSTED),
+    trusted=(
+        "That the goal, ⟦n(1 − α)^(rounds) ≥ 1⟧ on ⟦n⟧ targets, is the bound once logarithms are "
+        "taken. It is ⟦O(k³ log |C|)⟧ as ⟦n ≤ |C|^k⟧ and ⟦−ln(1 − α) ≥ α⟧, which no solver checks.",
+        MODEL_TRUSTED,
+        SOLVERS_TRUSTED,
+    ),
 )

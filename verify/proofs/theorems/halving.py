@@ -65,5 +65,10 @@ LOG_TARGETS = Theorem(
     statement="On any class of ⟦n⟧ targets, the halving learner takes at most ⟦⌊lg(n)⌋⟧ requests.",
     small=[{"n": 2, "m": 2, "rounds": 1, "r": 0, "x": 2}],
     tie=_tie,
-    trusted=(MODEL_TRUSTED, SOLVERS_TRUSTED),
+    trusted=(
+        "That the goal, ⟦n/2^(rounds) ≥ 1⟧ on ⟦n⟧ targets, is the bound once logarithms are taken. "
+        "It is the open question's ⟦O(k log |C|)⟧ as ⟦n ≤ |C|^k⟧, which no solver checks.",
+        MODEL_TRUSTED,
+        SOLVERS_TRUSTED,
+    ),
 )

@@ -42,6 +42,7 @@ from clusterproof.verify.proofs.theorem import SOLVERS_TRUSTED, Theorem, Untied
 from clusterproof.verify.proofs.tie import require
 from clusterproof.verify.proofs.version_spaces import (
     ADVERSARY_TRUSTED,
+    ANY_LEARNER_TRUSTED,
     VersionSpaces,
     class_of,
     counted,
@@ -304,5 +305,10 @@ THEOREM_9 = Theorem(
         for n, m, size in [(1, 1, 1), (3, 3, 3), (2, 2, 1)]
     ],
     tie=_tie,
-    trusted=(ADVERSARY_TRUSTED, SOLVERS_TRUSTED),
+    trusted=(
+        "That the goal's ⟦n > 6^(rounds − 1)⟧, on ⟦n⟧ targets, holds at ⟦rounds = ⌈log₆(n)⌉⟧.",
+        ANY_LEARNER_TRUSTED,
+        ADVERSARY_TRUSTED,
+        SOLVERS_TRUSTED,
+    ),
 )

@@ -229,5 +229,8 @@ THEOREM_8 = Theorem(
     "non-constant parities on ⟦{0,1}^n⟧.",
     small=[{"n": 2, "q": 1, "t": 2}],
     tie=_tie,
-    trusted=PARITIES_TRUSTED,
+    trusted=(
+        "That success is read broadly, as a pure largest cluster, which a correct proposal has.",
+        *PARITIES_TRUSTED,
+    ),
 )

@@ -418,7 +418,8 @@ PARSEVAL_COUNT = Theorem(
     "parity/parseval-count",
     _parseval_count,
     statement="For all ⟦n⟧, a set of ⟦α·2^n⟧ points of ⟦{0,1}^n⟧ is pure for at most ⟦1/(4α²)⟧ "
-    "non-constant parities, and each of them has correlation ⟦±2α⟧ with it.",
+    "non-constant parities, and each of them has correlation ⟦±2α⟧ with the function that is 1 on "
+    "the set and −1 off it.",
     small=[{"n": 1}],
     tie=_tie,
     trusted=PARITIES_TRUSTED,

@@ -460,9 +460,9 @@ def _tie(deep: bool) -> str:
         _compare_the_runs(m)
     return (
         f"The model allows the paper's requests on every partition for ⟦m ≤ {user}⟧, and on every "
-        f"cover of {covered} points by three clusters or fewer. It makes the learner's own proposal "
-        f"and moves in every state at ⟦m = {learner}⟧, and has the same longest run on every target "
-        f"for ⟦m ≤ {runs}⟧."
+        f"cover of {covered} points by three clusters or fewer. It makes the learner's own "
+        f"proposal and moves in every state at ⟦m = {learner}⟧, and has the same longest run on "
+        f"every target for ⟦m ≤ {runs}⟧."
     )
 
 
@@ -531,8 +531,13 @@ OPTIMAL_IS_TERNARY = Theorem(
     _argument,
     statement="For all ⟦m ≥ 3⟧ and ⟦L = ⌈log₃(m − 1)⌉⟧, with at most two intervals, every "
     "deterministic learner can be made to take ⟦L⟧ requests, even if its clusters overlap, and "
-    "ternary-intervals never takes more. The premise states ⟦L⟧ by powers of 3.",
+    "ternary-intervals never takes more.",
     small=[{"m": 3, "L": 1}, {"m": 3, "L": 0}],
     tie=_tie,
-    trusted=(MODEL_TRUSTED, SOLVERS_TRUSTED),
+    trusted=(
+        "That the premise ⟦3^(L − 1) < m − 1 ≤ 3^L⟧ says ⟦L = ⌈log₃(m − 1)⌉⟧, and that a learner "
+        "is deterministic.",
+        MODEL_TRUSTED,
+        SOLVERS_TRUSTED,
+    ),
 )
