@@ -5,6 +5,7 @@ from fractions import Fraction
 
 import pytest
 
+from clusterproof.algorithms import Split
 from clusterproof.algorithms.learners import generic as learner
 from clusterproof.algorithms.learners.halving import Halving
 from clusterproof.algorithms.learners.near_misses import FirstConsistent
@@ -31,6 +32,15 @@ def in_the_usual_order(purity, space, k, alpha, order):
     return GENERATE(purity, space, k, alpha, sorted(order))
 
 
+def rounding_down(purity, space, k, alpha, order):
+    size = space.bit_count()
+    return GENERATE(purity, space, k, Fraction(max(1, int(alpha * size)), size), order)
+
+
+def without_the_third_split(proposal, six=version_space._six_requests):
+    return (request for request in six(proposal) if request != Split(2))
+
+
 def last_consistent(self, space):
     return self.purity.targets[space.bit_length() - 1]
 
@@ -47,9 +57,11 @@ def test_each_tie_holds(theorem):
         (THEOREM_7, FirstConsistent, "clustering", last_consistent),
         (THEOREM_7, FirstConsistent, "update", lambda _, space, request: space),
         (THEOREM_9, version_space, "_six_requests", lambda p: list(all_requests(p))[:2]),
+        (THEOREM_9, version_space, "_six_requests", without_the_third_split),
         (THEOREM_9, Purity, "allowing", lambda purity, *_: purity.everything),
         (LOG_TARGETS, Halving, "clustering", last_consistent),
         (REMOVES_ALPHA, learner, "interesting_clustering", in_the_usual_order),
+        (REMOVES_ALPHA, learner, "interesting_clustering", rounding_down),
         (THEOREM_6, learner, "interesting_clustering", with_a_spare_bucket),
         (THEOREM_6, learner, "default_alpha", lambda k: Fraction(1, 4)),
     ],

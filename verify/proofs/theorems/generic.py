@@ -330,10 +330,11 @@ def _compared(deep: bool, alpha: Fraction | None, *, backward: bool = False) -> 
 
 
 def _tie_clusters(deep: bool) -> str:
-    models = _compared(deep, None, backward=True)
+    """The default α of a small class is mostly under one target, which hides how it is rounded."""
+    models = _compared(deep, None, backward=True) + _compared(deep, Fraction(1, 2), backward=True)
     return (
-        f"With the points in reverse order, the model makes the learner's own clusters on all "
-        f"{len(models):,} version spaces of {SMALL_CLASSES[deep]}."
+        f"With the points in reverse order, and with the default ⟦α⟧ and 1/2, the model makes the "
+        f"learner's own clusters on all {len(models):,} version spaces of {SMALL_CLASSES[deep]}."
     )
 
 
