@@ -14,7 +14,7 @@ from msgspec.structs import replace
 
 from clusterproof.algorithms import Partition
 from clusterproof.algorithms.axioms.standard import KLEINBERG as AXIOMS
-from clusterproof.algorithms.functions.objectives import costs, pair_sum
+from clusterproof.algorithms.functions.objectives import MOST_POINTS, costs, pair_sum
 from clusterproof.algorithms.partitions import all_partitions, canonical, labels_of, refines
 from clusterproof.lowerbounds.antichain import Antichain, antichains, forcing
 from clusterproof.reports.records import Result
@@ -118,7 +118,7 @@ def between_distance(deep: bool, inside: int = 3, between: tuple[int, ...] = (0,
     """A rival gains most as all inside distances rise to ⟦1/n³⟧, a bound that is never reached. So
     the claim holds just if no rival is strictly better at that bound. With ⟦1/n²⟧ between clusters,
     one point against the rest loses to the partition that only pairs that point with another."""
-    most, beaten = (6, 64) if deep else (5, 24)
+    most = 6 if deep else 5
     sizes = range(2, most + 1)
     enough = ({**case, "inside": inside} for case in _rivals(sizes, between))
     return combined(
@@ -128,13 +128,13 @@ def between_distance(deep: bool, inside: int = 3, between: tuple[int, ...] = (0,
                 _rivals(range(2, 5), (2,)), no_better_at_bound, "Between: ⟦1/n²⟧, for ⟦n ≤ 4⟧."
             ),
             for_all(
-                ({"n": n} for n in range(5, beaten + 1)),
+                ({"n": n} for n in range(5, MOST_POINTS + 1)),
                 square_is_not_enough,
-                f"Between: ⟦1/n²⟧, for ⟦5 ≤ n ≤ {beaten}⟧.",
+                f"Between: ⟦1/n²⟧, for ⟦5 ≤ n ≤ {MOST_POINTS}⟧.",
             ),
         ],
         f"Every two incomparable partitions of ⟦2 ≤ n ≤ {most}⟧ points. For ⟦1/n²⟧, a rival that "
-        f"wins at each ⟦5 ≤ n ≤ {beaten}⟧.",
+        f"wins at each ⟦5 ≤ n ≤ {MOST_POINTS}⟧.",
     )
 
 

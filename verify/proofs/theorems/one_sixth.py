@@ -262,8 +262,8 @@ def _tie(deep: bool) -> str:
         *product([three], two_cluster_covers(3)),
         *product([four], [*all_partitions(4), *(two_cluster_covers(4) if deep else ())]),
         (four, ((0,), (), (1, 2), (0, 1), (3,))),
-        # Only the third cluster can be split, and no two merged.
-        ([((0, 2), (1, 3)), ((0, 3), (1, 2))], ((0,), (1,), (2, 3))),
+        # Here the split of the third cluster keeps more than any other request.
+        ([((0, 2), (1, 3)), ((0, 3), (1, 2)), ((0, 1), (2, 3))], ((0,), (1,), (2, 3))),
     ]
     rounds = sum(starmap(_compare, cases))
     return (
