@@ -345,7 +345,13 @@ class Argument(Symbols):
         for name, value in values.items():
             if name not in self.symbols:
                 raise ValueError(f"there is no symbol {name}, only {', '.join(self.symbols)}")
-            found[self.symbols[name]] = value if callable(value) else partial(lambda x: x, value)
+            symbol = self.symbols[name]
+            found[symbol] = value if callable(value) else partial(lambda x: x, value)
+            try:
+                lifted(opened(found[symbol], symbol.arity)[1], symbol.sort)
+            except TypeError as error:
+                error.args = (f"in the value for {name}, {error}",)
+                raise
             if isinstance(value, Sum) and f"{name}.term" in self.symbols:
                 found[self.symbols[f"{name}.term"]] = value.term
         return found

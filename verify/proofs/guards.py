@@ -13,6 +13,9 @@ from clusterproof.verify.proofs.theorem import Unproved
 _MOST_CASES = 40
 """For one query, if the theorem gives no sizes."""
 
+_LARGE = 2**20
+"""Some m above this must meet the premises."""
+
 
 def guards(
     proof: Argument, small: Sequence[Mapping[str, Any]], has_model: Callable[[str], bool]
@@ -52,6 +55,34 @@ def guards(
         ):
             raise Unproved(f"the proof may be vacuous, as no small instance needs that {name}")
         yield f"the proof without the premise that {name}"
+
+
+def require_large_sizes(proof: Argument, has_model: Callable[[str], bool]) -> None:
+    """A machine's bound is reported for all sizes, so its premises must not cap m.
+
+    Only their parts with no quantifier and no definition are asked, which a solver decides at once.
+    """
+    if not proof.models:
+        return
+    parts = (part for premise in proof.premises for part in _conjuncts(premise.formula))
+    plain = [part for part in parts if _is_plain(part, proof)]
+    if not has_model(SmallCase(proof, {}).script([*plain, proof.constant("m") > _LARGE])):
+        raise Unproved(
+            "the premises allow only small m, so the proof is not of all sizes; "
+            "drop that limit, or let a search verify those sizes"
+        )
+
+
+def _conjuncts(formula: Term) -> list[Term]:
+    if formula.head != "and":
+        return [formula]
+    return [each for part in formula.parts for each in _conjuncts(part)]
+
+
+def _is_plain(term: Term, proof: Argument) -> bool:
+    if term.variables or term.head in proof.draft.definitions:
+        return False
+    return all(_is_plain(part, proof) for part in term.parts)
 
 
 def _without(proof: Argument, premise: Fact) -> Iterator[list[Term]]:

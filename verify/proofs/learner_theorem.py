@@ -1,9 +1,11 @@
 """The usual theorem: a bound on a learner's requests, from a machine that is tied to it."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from inspect import isfunction
 from typing import Any
 
 from clusterproof.algorithms import Instance, Learner
+from clusterproof.verify.core.catalog import LEARNERS
 from clusterproof.verify.proofs.argument import Argument
 from clusterproof.verify.proofs.machine import Machine
 from clusterproof.verify.proofs.runs import prove_bound
@@ -16,7 +18,7 @@ def learner_theorem(
     statement: str,
     *,
     model: type[Machine[Any]],
-    learner: Learner,
+    learner: Learner | type[Learner] | str,
     instances: Iterable[Instance],
     small: Sequence[Mapping[str, Any]] = (),
 ) -> Theorem:
@@ -30,7 +32,10 @@ def learner_theorem(
         if not all(isinstance(each, Instance) for each in listed):
             raise TypeError("each of the instances must be an Instance, as a class returns")
         most = max((each.m for each in listed), default=0)
-        return follow(model, learner, listed, f"its instances, which have ⟦m ≤ {most}⟧")
+        found = LEARNERS.resolve(learner)
+        is_maker = isinstance(found, type) or (isinstance(learner, str) and isfunction(found))
+        built = found() if is_maker else found
+        return follow(model, built, listed, f"its instances, which have ⟦m ≤ {most}⟧")
 
     trusted = MODEL_TRUSTED, SOLVERS_TRUSTED
     return Theorem(id, argument, statement=statement, small=small, tie=tie, trusted=trusted)

@@ -51,6 +51,13 @@ class Machine(ABC, Generic[State]):
 
     def __init_subclass__(cls) -> None:
         super().__init_subclass__()
+        # With fewer legal requests, the goal would leave out runs that a small tie may never meet.
+        for name in ("may_split", "may_merge", "pure"):
+            if getattr(cls, name) is not getattr(Machine, name):
+                raise TypeError(
+                    f"{cls.__name__} redefines {name}, which says what the user may ask; "
+                    "to exclude a request, show by the invariant that it is never legal"
+                )
         for base in vars(cls).get("__orig_bases__", ()):
             shape = get_args(base)[0] if get_origin(base) is Machine else None
             if hasattr(shape, "_fields") and not hasattr(cls, "shape"):

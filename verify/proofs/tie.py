@@ -7,7 +7,7 @@ from functools import cache
 from typing import Any
 
 from clusterproof.algorithms import Instance, Learner, Merge, Partition, Request
-from clusterproof.algorithms.model import legal_requests
+from clusterproof.algorithms.model import Proposal, legal_requests
 from clusterproof.verify.core.budget import tick
 from clusterproof.verify.inputs.parameters import spelled
 from clusterproof.verify.proofs.argument import Argument
@@ -100,25 +100,30 @@ def follow(
     return f"The model makes the learner's own move on all {transitions:,} transitions of {scope}."
 
 
+def proposal_of(machine: Machine[Any], state: Any) -> Proposal:
+    """What a machine with real values proposes."""
+    points = range(machine.m)
+    return tuple(tuple(x for x in points if machine.holds(state, p, x)) for p in range(size(state)))
+
+
 def _every_run(
     machine: Machine[Any], learner: Learner, instance: Instance, target: Partition
 ) -> Counter[str]:
     """How many splits and merges were compared."""
     require(machine.premises())
-    kinds, points = Counter[str](), range(instance.m)
+    kinds = Counter[str]()
     stack: list[tuple[Any, Any, tuple[Request, ...]]]
     stack = [(learner.start(instance), machine.start(), ())]
     while stack:
         tick()
         real, state, made = stack.pop()
         proposal = tuple(tuple(sorted(cluster)) for cluster in learner.propose(real))
-        modelled = tuple(
-            tuple(x for x in points if machine.holds(state, p, x)) for p in range(size(state))
-        )
+        modelled = proposal_of(machine, state)
         if proposal != modelled:
             raise Untied(f"after {list(made)} the learner has {proposal}, the model {modelled}")
         if len(made) > machine.bound():
-            raise Overrun(f"the run {list(made)} is longer than the bound")
+            bound = f"{machine.bound()} at m = {instance.m}"
+            raise Overrun(f"the run {list(made)} is longer than the model's bound, {bound}")
         for request in legal_requests(proposal, target):
             legal, after = _step(machine, state, request)
             if not legal:

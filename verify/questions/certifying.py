@@ -81,11 +81,12 @@ def _judged(result: Result, findings: list[Finding]) -> Result:
 
 
 def _withheld(result: Result, why: str) -> Result:
-    said = result.verdict + ("" if result.value is None else f", with the value {result.value}")
+    value = "" if result.value is None else f", with the value {result.value}"
+    said = "z3 accepts the proof" if result.proof else f"the search says {result.verdict}{value}"
     return replace(
         result,
         verdict="unknown",
-        reason=f"the search says {said}, but {why}",
+        reason=f"{said}, but {why}",
         value=None,
         expected=None,
         witness=None,

@@ -16,11 +16,12 @@ from clusterproof.verify.core.budget import Limits, Overdrawn, Stopped, remainin
 from clusterproof.verify.core.results import undecided
 from clusterproof.verify.proofs.answers import Answers
 from clusterproof.verify.proofs.argument import Argument
-from clusterproof.verify.proofs.guards import guards
+from clusterproof.verify.proofs.guards import guards, require_large_sizes
 from clusterproof.verify.proofs.mistakes import placed
 from clusterproof.verify.proofs.theorem import Overrun, Theorem, Unproved, Untied
 from clusterproof.verify.proofs.theorems import THEOREMS
 from clusterproof.verify.proofs.tie import tied
+from clusterproof.verify.questions.proof_search import require_same_subject
 from clusterproof.verify.questions.sweep import summary_of
 from clusterproof.verify.recheck.kernel import Wrong
 from clusterproof.verify.recheck.proof import obligations
@@ -57,7 +58,7 @@ def prove(theorem: Theorem, deep: bool = False, searched: Result | None = None) 
         theorem.id, "Nothing was proved.", oracle=oracle, trusted=list(theorem.trusted), parts=parts
     )
     try:
-        proof = _checked(theorem, deep)
+        proof = _checked(theorem, deep, searched)
     except Unproved as error:
         return replace(result, reason=unmarked(str(error)), notes=list(error.notes))
     except (Overrun, Wrong) as error:
@@ -87,7 +88,7 @@ def _is_on_axioms(searched: Result) -> bool:
     return any(isinstance(part.question, AxiomQuestion) for part in searched.walk())
 
 
-def _checked(theorem: Theorem, deep: bool) -> Proof:
+def _checked(theorem: Theorem, deep: bool, searched: Result | None) -> Proof:
     argument = theorem.written()
     with placed(theorem.line):
         derivation, premises = argument.derivation(), [each.name for each in argument.premises]
@@ -99,6 +100,11 @@ def _checked(theorem: Theorem, deep: bool) -> Proof:
             _discharge(argument, script)
     with _working_on("a guard against vacuity"), placed(theorem.line, Unproved):
         passed = list(guards(argument, theorem.small, satisfiable))
+        require_large_sizes(argument, satisfiable)
+    # A built-in claim may search variants of its learner too.
+    if searched is not None and len(argument.models) == 1 and theorem.id not in THEOREMS:
+        with placed(theorem.line, Unproved):
+            require_same_subject(argument.models[0], searched)
     proof = Proof(
         name=theorem.id,
         statement=theorem.statement,

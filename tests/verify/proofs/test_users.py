@@ -2,8 +2,10 @@
 
 import json
 import re
+import sys
 import time
 from functools import cache
+from itertools import chain
 from pathlib import Path
 
 import pytest
@@ -14,8 +16,10 @@ from clusterproof.verify import check_claims
 from clusterproof.verify.core import budget
 from clusterproof.verify.core.solver import GaveUp, Solver
 from clusterproof.verify.proofs import counterexample
+from clusterproof.verify.proofs.answers import Answers
 from clusterproof.verify.questions import proof as proving
 from clusterproof.verify.questions.recheck import recheck
+from clusterproof.verify.recheck import proof as rechecking
 from clusterproof.verify.recheck.results import exit_code
 from clusterproof.verify.testing import Undecided, assert_holds
 
@@ -238,6 +242,77 @@ def test_a_learner_that_meets_only_merges_says_so():
     assert "compares no split" in unknown(SINGLETONS, '    requests = ("merge",)\n', "").reason
 
 
+def test_a_learner_may_be_a_class():
+    assert checked(SINGLETONS, "learner=Singletons()", "learner=Singletons").verdict == "proved"
+
+
+def test_a_named_learner_that_leaves_empty_clusters_is_proved_beside_its_search():
+    # The ghosts number the clusters that are not empty.
+    edits = {
+        "learner=Singletons()": "learner='singletons'",
+        "import claim": "import claim, worst_case",
+        "prove(T)": "prove(T, searched=worst_case('singletons', 'intervals', m=5, k=2))",
+        "    at: Function": "    at: Function\n    live: Value\n    slot: Function",
+        "lambda x: x)": "lambda x: x, self.m, lambda i: i)",
+        "state.size - 1, lambda x: choose(at(x) == q, p, closing_up(q, at(x)))": (
+            "state.size, lambda x: choose(at(x) == q, p, at(x)), state.live - 1, "
+            "lambda i: closing_up(state.slot(q), state.slot(i))"
+        ),
+        '"placed": both(state.size >= 1,': (
+            '"apart": every(m, m, lambda x, y: '
+            "implies(state.slot(at(x)) == state.slot(at(y)), at(x) == at(y))),"
+            '"live": every(m, lambda x: below(state.slot(at(x)), state.live)),'
+            '"placed": both(state.live >= 1,'
+        ),
+        "return state.size - 1": "return state.live - 1",
+    }
+    assert checked(SINGLETONS, *chain(*edits.items())).verdict == "proved"
+
+
+OWN_CASE = """    @classmethod
+    def case(cls, instance, target):
+        return super().case(instance, target) | {"k": instance.k}
+
+    def start(self"""
+
+
+@pytest.mark.parametrize(
+    ("edits", "reason"),
+    [
+        (("worst_case(peel,", "worst_case('singletons',"), "the searched learner has"),
+        (
+            (
+                "return cluster[:1], cluster[1:]",
+                "at = 1 if len(cluster) < 7 else 3\n    return cluster[:at], cluster[at:]",
+            ),
+            "the searched learner has ((0, 1, 2), (3, 4, 5, 6))",
+        ),
+        (("k=2, bound=bound", "k=[2, 3], bound='3*m'"), "false there that the target is two"),
+        (
+            ("k=2, bound=bound", "k=3, bound='3*m'", "    def start(self", OWN_CASE),
+            "false there that the target is two",
+        ),
+        (("bound=bound", "count='splits', bound='m - 1'"), "is 3, which is weaker than m - 1 = 2"),
+        (("bound=bound", "bound=bound, user=lambda *asked: paper_user(*asked)"), "paper's user"),
+    ],
+)
+def test_the_search_must_be_about_what_is_proved(edits, reason):
+    source = f"from clusterproof.algorithms.model import paper_user\n{PEELING}"
+    result = unknown(source, "range(2, 11)", "range(3, 8)", "range(2, 7)", "[3]", *edits)
+    assert result.reason.startswith("the proof does not cover the search beside it")
+    assert reason in result.reason
+
+
+def test_premises_that_cap_the_size_prove_nothing_of_all_sizes():
+    assert "only small m" in unknown(PEELING, "self.k == 2,", "self.k == 2, self.m < 50,").reason
+
+
+@pytest.mark.parametrize("name", ["may_split", "may_merge", "pure"])
+def test_a_machine_cannot_narrow_the_legal_requests(name):
+    with pytest.raises(BadInput, match=f"Peeling redefines {name}"):
+        checked(PEELING, "    def start(", f"    def {name}(self, *_): ...\n    def start(")
+
+
 def test_saying_that_there_are_no_splits_excuses_no_step():
     said = "class Peeling(Machine[State]):\n    requests = ('merge',)\n"
     edits = "class Peeling(Machine[State]):\n", said, "2 * (self.cut - state.peeled)", "self.cut"
@@ -271,6 +346,13 @@ def test_saying_that_there_are_no_splits_excuses_no_step():
         (SUMS, "by=[square]", "by=[]", "square = ", "no later step cites “by induction”"),
         (SUMS, "by=[square]", "by=[n > 0]", None, "only a fact or a defined function"),
         (SUMS, "by=[square]", "by=[proof.use(lemmas.sum_at_most)]", None, "choose its sort"),
+        (
+            SUMS,
+            "by=[square]",
+            "by=[proof.use(lemmas.pigeonhole, excuse=lambda i: i > 0)]",
+            None,
+            "in the value for excuse",
+        ),
         (SUMS, "tie=None", "tie=None, small=[{'k': 1}]", None, "k, which is not an unknown"),
         (SUMS, "tie=None", "tie=lambda deep: True", None, "must return the sentence"),
         (PEELING, "both(peeled >= 0, ", "(peeled >= 0 and ", None, "no truth value"),
@@ -381,10 +463,16 @@ def test_a_solver_that_stalls_names_the_step(monkeypatch, limit, why):
 
 def test_a_false_bound_with_no_search_beside_it_gets_a_run():
     result = unknown(PEELING, "2 * self.m - 3", "self.m")
-    assert re.match("the run .* is longer than the bound, for the target", result.reason)
+    assert re.match("the run .* is longer than the model's bound, 4 at m = 4, for", result.reason)
 
 
 # Saved proofs
+
+
+def test_a_proof_that_cvc5_has_not_seen_is_not_certified(monkeypatch):
+    monkeypatch.setitem(sys.modules, "cvc5", None)
+    monkeypatch.setattr(rechecking, "CVC5_ANSWERS", Answers("sat", "unsat"))
+    assert unknown(SUMS, certify=True).reason.startswith("z3 accepts the proof, but")
 
 
 def test_a_saved_proof_needs_its_file(saved):
