@@ -39,7 +39,8 @@ _OVERLAPS = foil("overlapping clusters", learner="cluster-conjunction", failure=
 
 @claim(
     "conjunctions/overlapping",
-    "By reduction to disjunctions, ⟦k ≥ 2⟧ conjunctions take at most ⟦n^(k−1) − k⟧ requests.",
+    "By reduction to disjunctions, ⟦k ≥ 2⟧ monotone conjunctions take at most ⟦n^(k−1) − k⟧ "
+    "requests.",
     verdict="proved",
     source=BALCAN_BLUM,
     section=SECTION,
@@ -59,7 +60,7 @@ def overlapping(deep: bool, bound: str = "n^(k - 1) - k") -> Result:
 @claim(
     "conjunctions/disjoint",
     "With ⟦N = n^(k−1)⟧, the disjoint form proposes partitions and takes at most ⟦N(N + 1)/2⟧ "
-    "requests.",
+    "requests on monotone conjunctions.",
     verdict="proved",
     source=BALCAN_BLUM,
     section=SECTION,
@@ -78,8 +79,8 @@ def disjoint(
 
 @claim(
     "conjunctions/theorem-5",
-    "For ⟦k ≥ 2⟧, Extended-Cluster-Conjunctions ends correctly within ⟦n^(2k−3)⟧ requests, which "
-    "is Theorem 5 with the constant 1.",
+    "For ⟦k ≥ 2⟧ and monotone conjunctions, Extended-Cluster-Conjunctions ends correctly within "
+    "⟦n^(2k−3)⟧ requests, which is Theorem 5 with the constant 1.",
     verdict="proved",
     source=BALCAN_BLUM,
     section=EXTENDED,

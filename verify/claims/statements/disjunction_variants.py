@@ -100,7 +100,8 @@ def merged_clusters_stay_pure(step: Transition) -> bool:
 @claim(
     "disjunctions/theorem-4-disjoint",
     "With a default bucket, Disjoint-Disjunction proposes partitions and takes at most "
-    "⟦(n − k + 1)(n − k + 4)/2⟧ requests, which is the ⟦O(n²)⟧ of Theorem 4.",
+    "⟦(n − k + 1)(n − k + 4)/2⟧ requests on monotone disjunctions, which is the ⟦O(n²)⟧ of "
+    "Theorem 4.",
     verdict="proved",
     source=BALCAN_BLUM,
     section=EXTENDED,

@@ -231,12 +231,31 @@ def small_data(
 
 
 def tie(
-    model: type[OnTerms[Any]], learner: Learner, instances: Iterable[Instance], scope: str
+    model: type[OnTerms[Any]],
+    learner: Learner,
+    instances: Iterable[Instance],
+    scope: str,
+    *,
+    extended: bool = False,
 ) -> str:
     """Data with short runs have few terms, so the terms are also compared alone."""
     for n, k in product(range(1, 5), repeat=2):
         _compare_terms(n, k)
-    return f"{follow(model, learner, instances, scope)} Their terms agree up to ⟦n = k = 4⟧."
+    for instance in conjunctions(4, data=_UNIT_ROWS, extended=extended):
+        _compare_starts(model, learner, instance)
+    return (
+        f"{follow(model, learner, instances, scope)} Their terms agree up to ⟦n = k = 4⟧, and "
+        "their first proposals on one data set with ⟦k = 4⟧."
+    )
+
+
+def _compare_starts(model: type[OnTerms[Any]], learner: Learner, instance: Instance) -> None:
+    """With many clusters, the runs are too many to follow."""
+    machine = model(Symbols(model.case(instance, next(iter(instance.targets)))))
+    state, points = machine.start(), range(instance.m)
+    modelled = [[x for x in points if machine.holds(state, p, x)] for p in range(state.size)]
+    if list(map(sorted, learner.propose(learner.start(instance)))) != modelled:
+        raise Untied(f"the first proposals differ on the data {instance.data}")
 
 
 def _compare_terms(n: int, k: int) -> None:
@@ -251,6 +270,8 @@ def _compare_terms(n: int, k: int) -> None:
         raise Untied(f"the terms differ at n={n} k={k}")
 
 
+_UNIT_ROWS = [[int(x == v) for v in range(4)] for x in range(4)]
+
 _LARGER = ((2, "11011 11101 11110 01011 01110 10011 10110"), (3, "0011 0101 0110 1011"))
 """Rows on which both merges and splits are made, for k = 2 and for k = 3."""
 
@@ -260,7 +281,7 @@ OVERLAPPING = Theorem(
     "conjunctions/overlapping",
     lambda proof: by_reduction(proof, OverlappingTerms(proof), THEOREM_2),
     statement="For all ⟦n⟧, ⟦k⟧ and data, Cluster-Disjunction on the terms of size ⟦k − 1⟧ "
-    "clusters ⟦k⟧ conjunctions within ⟦n^(k−1) − k⟧ requests.",
+    "clusters ⟦k⟧ monotone conjunctions within ⟦n^(k−1) − k⟧ requests.",
     small=SMALL,
     tie=lambda _: tie(OverlappingTerms, learners.ClusterConjunction(), *small_data(3, _LARGER)),
     trusted=(MODEL_TRUSTED, SOLVERS_TRUSTED),
@@ -270,7 +291,7 @@ DISJOINT = Theorem(
     "conjunctions/disjoint",
     lambda proof: by_reduction(proof, DisjointTerms(proof), THEOREM_3),
     statement="For all ⟦n⟧, ⟦k⟧ and data, with ⟦N = n^(k−1)⟧, Disjoint-Disjunction on the terms "
-    "of size ⟦k − 1⟧ proposes partitions, and clusters ⟦k⟧ conjunctions within "
+    "of size ⟦k − 1⟧ proposes partitions, and clusters ⟦k⟧ monotone conjunctions within "
     "⟦N(N + 1)/2⟧ requests.",
     small=SMALL,
     tie=lambda _: tie(DisjointTerms, learners.DisjointConjunction(), *small_data(3, _LARGER)),

@@ -416,9 +416,14 @@ def _small_data(deep: bool) -> tuple[Iterator[Instance], str]:
     return small_data(2, chosen, extended=True)
 
 
-_EACH_REQUEST = ((2, "011 101 110 100"), (3, "001 010 011 101"), (3, "000 001 010"))
+_EACH_REQUEST = (
+    (2, "011 101 110 100"),
+    (3, "001 010 011 101"),
+    (3, "000 001 010"),
+    (3, "000 001 110"),
+)
 """On these rows each kind of request is made, and each way to delete an outer cluster occurs both
-with and without a restart."""
+with and without a restart. On the last, outer clusters merge after the inner ones have changed."""
 
 THEOREM_5 = Theorem(
     "conjunctions/theorem-5",
@@ -426,6 +431,6 @@ THEOREM_5 = Theorem(
     statement="For all ⟦n⟧, ⟦k ≥ 2⟧ and data in the extended model, Extended-Cluster-Conjunctions "
     "takes at most ⟦n^(2k−3)⟧ requests, and proposes the target when no request is legal.",
     small=[*SMALL, {"m": 1, "k": 1, "n": 1}],
-    tie=lambda deep: tie(ExtendedTerms, ClusterConjunction(), *_small_data(deep)),
+    tie=lambda deep: tie(ExtendedTerms, ClusterConjunction(), *_small_data(deep), extended=True),
     trusted=(MODEL_TRUSTED, SOLVERS_TRUSTED),
 )
