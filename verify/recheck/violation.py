@@ -27,6 +27,7 @@ from clusterproof.verify.recheck.findings import Code, Finding, NotRun
 from clusterproof.verify.recheck.kernel import Wrong, axioms
 from clusterproof.verify.recheck.kernel.inputs import Rows, exact, restricted
 from clusterproof.verify.recheck.kernel.reals import Real
+from clusterproof.verify.recheck.outputs import read_twice
 
 
 def recheck(result: Result, witness: Violation, code: Code) -> Iterator[Finding]:
@@ -149,6 +150,7 @@ def stored_subject(result: Result, record: FunctionRecord, code: Code) -> Subjec
     added = axiom_question.added_parameters(result, record)
     parameters = {name: _parameter(name, value, code) for name, value in record.parameters.items()}
     subject = Subject(function, parameters, record.takes, record.domain, record.name, record.dtype)
+    subject.kind = read_twice(subject.kind)
     if added and (result.question is not None or result.claim is None):
         seeds = dict.fromkeys(added & result.parameters.keys())
         asked = {name: v for name, v in parameters.items() if name not in added} | seeds

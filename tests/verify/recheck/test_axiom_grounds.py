@@ -12,7 +12,7 @@ from clusterproof.algorithms import argmax, greatest
 from clusterproof.reports.files import to_json
 from clusterproof.verify import check_axioms, check_claims
 from clusterproof.verify.axioms import judging
-from clusterproof.verify.axioms.kinds.flat import calling
+from clusterproof.verify.axioms.kinds.flat import calling, outputs
 from clusterproof.verify.axioms.probing import Probe
 from clusterproof.verify.questions.recheck import recheck
 from clusterproof.verify.recheck.results import exit_code
@@ -277,3 +277,18 @@ def test_infinities_and_ties_between_squares_are_certified(function, axiom):
 def test_an_irrational_tie_is_not_blamed_on_the_search():
     result = checked(lambda d: linked(len(d), lambda i, j: d[i, j] ** 2 != 2), "locality")
     assert "has not confirmed that (a path needs an irrational tie" in result.reason
+
+
+def test_a_fault_in_reading_the_output_is_not_certified(monkeypatch):
+    def near(d):
+        return [x > 0 and d[0][x] > 1 for x in range(len(d))]
+
+    asked = {"only": "scale-invariance", "points": 3, "oracle": "symbolic"}
+    assert check_axioms(near, certify=True, **asked)[0].verdict == "refuted"
+    monkeypatch.setattr(outputs, "from_labels", lambda labels: _first_apart(len(list(labels))))
+    assert check_axioms(near, **asked)[0].verdict == "verified"
+    assert "two readings differ" in check_axioms(near, certify=True, **asked)[0].reason
+
+
+def _first_apart(n):
+    return ((0,), tuple(range(1, n)))
