@@ -6,7 +6,7 @@ from typing import Any
 
 import msgspec
 
-from clusterproof.reports.migration import from_format_1
+from clusterproof.reports.migration import from_format_1, from_format_2
 from clusterproof.reports.records import Result, Results
 from clusterproof.reports.records.base import Record
 
@@ -51,8 +51,11 @@ def from_json(text: bytes | str) -> Results:
                 f"it has format {number}, and this release reads up to format {FORMAT}"
             )
         document = msgspec.json.decode(text, type=_Document)
-        if number == 1:  # later formats only add fields, so it has been validated
-            document = msgspec.convert(from_format_1(msgspec.json.decode(text)), _Document)
+        if number < FORMAT:  # later formats only add fields, so it has been validated
+            fields = msgspec.json.decode(text)
+            for migrated in (from_format_1, from_format_2)[number - 1 :]:
+                fields = migrated(fields)
+            document = msgspec.convert(fields, _Document)
     except (msgspec.DecodeError, RecursionError, UnicodeError) as error:
         raise Unreadable(f"it is not a whole saved result ({error})") from None
     return Results(document.results, document.skipped)

@@ -7,6 +7,8 @@ place where they are read.
 import re
 from typing import Any
 
+from clusterproof.reports.records.question import assignments
+
 Fields = dict[str, Any]
 
 _VALUES = r"(?: \w+=[^ ]*?)*"
@@ -36,6 +38,26 @@ def from_format_1(document: Fields) -> Fields:
             for summary in (result, *result.get("parts", [])):
                 _note_what_is_stated(summary, summary.get("parts", []))
     return document | {"format": 2}
+
+
+def from_format_2(document: Fields) -> Fields:
+    for result in document["results"]:
+        _name_the_settings(result)
+    return document | {"format": 3}
+
+
+def _name_the_settings(result: Fields) -> None:
+    """The question of a live estimator left out the settings that its witness has."""
+    for part in result.get("parts", []):
+        _name_the_settings(part)
+    question, function = result.get("question"), (result.get("witness") or {}).get("function")
+    if result.get("parts") or not question or not function:
+        return
+    asked, stored = question.get("parameters", {}), function.get("parameters", {})
+    if any(not name.endswith("random_state") for name in stored.keys() - asked.keys()):
+        old, new = (f"{question['function']} {assignments(x)}".strip() for x in (asked, stored))
+        question["parameters"] = stored
+        result["scope"] = result["scope"].replace(old, new, 1)
 
 
 def _migrate(result: Fields, claim: Fields | None) -> None:

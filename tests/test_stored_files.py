@@ -34,9 +34,18 @@ def test_a_saved_file_opens_whole_and_its_evidence_holds(path):
 
 
 def test_there_is_a_file_for_each_kind_of_evidence():
-    parts = (part for path in SAVED for whole in open_saved(path) for part in whole.walk())
+    parts = [part for path in SAVED for whole in open_saved(path) for part in whole.walk()]
     kinds = {kind_of(evidence) for part in parts for evidence in part.evidence}
     assert kinds == {"run", "example", "strategy", "proof", "violation", "reach"}
+    certificates = {kind_of(part.certificate) for part in parts if part.certificate}
+    assert certificates == {"every_run", "optimum", "axiom_paths", "predicate_paths"}
+
+
+@pytest.mark.parametrize(
+    "path", [p for p in SAVED if p.stem.startswith("certified")], ids=lambda path: path.stem
+)
+def test_what_was_certified_still_is(path):
+    assert exit_code(recheck(path), strict=True) == 0
 
 
 @pytest.mark.parametrize("name", ["sweep", "failure", "claims"])
@@ -49,6 +58,13 @@ def test_the_migration_recovers_what_format_2_records(name):
 
     assert facts("format-1") == facts("format-2")
     assert all(facts("format-1")[0])
+
+
+def test_the_question_of_a_live_estimator_gets_the_settings_of_its_witness():
+    path = FIXTURES.with_name("format-2") / "live" / "dbscan.json"
+    (result,) = open_saved(path)
+    assert result.question.parameters == {"eps": 2, "min_samples": 2}
+    assert exit_code(recheck(path, [result.question.function])) == 0
 
 
 def test_a_class_file_and_a_store_open(tmp_path):

@@ -12,8 +12,8 @@ from clusterproof.verify.proofs.argument import Argument, Lemma
 from clusterproof.verify.proofs.mistakes import placed
 
 SOLVERS_TRUSTED = (
-    "z3, unless `recheck` has had cvc5 confirm the saved steps, and that the formal premises and "
-    "goal say what the statement does."
+    "That the formal premises and goal say what the statement does; and z3, unless cvc5 has "
+    "confirmed the steps."
 )
 
 

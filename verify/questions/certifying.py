@@ -76,7 +76,7 @@ def _judged(result: Result, findings: list[Finding]) -> Result:
     # An enumeration is already as plain as its check would be.
     if result.verdict in ("proved", "verified") and set(missing) - {ENUMERATION}:
         first = next(each for each in missing if each != ENUMERATION)
-        return _withheld(result, f"the kernel has not confirmed that ({first})")
+        return _withheld(result, f"it is not certified ({first})")
     return result
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from clusterproof.algorithms import Impossible
+from clusterproof.algorithms import BadInput, Impossible
 from clusterproof.reports.records import Example, InstanceRecord, Result, Run
 from clusterproof.reports.records.question import (
     AxiomQuestion,
@@ -122,11 +122,13 @@ def _is_impossible(like: Result, parameters: dict[str, Any], code: Code) -> bool
     record: InstanceRecord | None = getattr(like.witness or like.strategy, "instance", None)
     if record is None or record.targets is not None:
         return False
-    # The stored rows are either the user's, or one of the class's own data sets.
-    on_data = record.data_given and getattr(like.certificate, "on_data", True)
-    data = restored(record.data) if on_data else None
-    try:
-        next(Family(code.resolve(record.source, CLASSES), parameters, data).instances())
-    except Impossible:
-        return True
+    # The stored rows are the user's, or one of the class's own data sets. A certificate says which.
+    on_data = getattr(like.certificate, "on_data", None)
+    for given in (False, record.data_given) if on_data is None else [on_data]:
+        data = restored(record.data) if given else None
+        try:
+            next(Family(code.resolve(record.source, CLASSES), parameters, data).instances())
+        except BadInput as error:
+            if isinstance(error, Impossible):
+                return True
     return False

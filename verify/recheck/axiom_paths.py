@@ -42,7 +42,7 @@ from clusterproof.verify.recheck.noise import DOUBTFUL
 from clusterproof.verify.recheck.refusals import call_in_words, require_asked_sizes, require_refused
 from clusterproof.verify.recheck.violation import function_of, rule_of, stored_axiom, stored_subject
 
-TRUSTED = "cvc5, and that the code keeps no state and treats the kernel's numbers as real numbers"
+TRUSTED = "that the code keeps no state, and treats the kernel's numbers as real numbers"
 
 _IRRATIONAL = "a path needs an irrational tie, and the kernel has only fractions"
 _FAR_SCALES = (2.0**40, 2.0**-40)

@@ -80,8 +80,6 @@ def recheck(result: Result, proof: Proof, code: Code) -> Iterator[Finding]:
         yield Finding("trusted", "the guards, which `check` runs")
     else:
         yield Finding("trusted", "the tie to the code and the guards, which `check` runs")
-    if result.claim is not None:
-        yield Finding("trusted", f"that the claim says no more: {result.claim.statement}")
 
 
 def _users(result: Result, code: Code) -> Theorem:

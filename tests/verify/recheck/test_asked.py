@@ -100,6 +100,12 @@ def test_a_sweep_may_skip_impossible_cells(rechecked):
     assert rechecked(stored(result))[0] == 0
 
 
+@pytest.mark.parametrize("certify", [False, True])
+def test_so_may_one_over_every_data_set(certify, rechecked):
+    result = optimal("disjunctions", n=[1, 2], k=2, certify=certify)
+    assert rechecked(stored(result))[0] == (0 if certify else 3)
+
+
 def checked(check, **options):
     return check_claims(claims=[claim("a", "So.", **options)(check)], certify=True)[0]
 

@@ -276,7 +276,7 @@ def test_infinities_and_ties_between_squares_are_certified(function, axiom):
 
 def test_an_irrational_tie_is_not_blamed_on_the_search():
     result = checked(lambda d: linked(len(d), lambda i, j: d[i, j] ** 2 != 2), "locality")
-    assert "has not confirmed that (a path needs an irrational tie" in result.reason
+    assert "not certified (a path needs an irrational tie" in result.reason
 
 
 def test_a_fault_in_reading_the_output_is_not_certified(monkeypatch):
