@@ -32,7 +32,7 @@ LINEAR = foil("⟦n⟧ requests, one for each variable", bound="n")
 
 @claim(
     "disjunctions/theorem-2",
-    "Cluster-Disjunction takes at most ⟦n − k⟧ requests.",
+    "On monotone disjunctions, Cluster-Disjunction takes at most ⟦n − k⟧ requests.",
     verdict="proved",
     source=BALCAN_BLUM,
     section=SECTION,
@@ -59,6 +59,7 @@ def theorem_2(deep: bool, learner: str = "cluster-disjunction", bound: str = "n 
 
 @claim(
     "disjunctions/theorem-3",
+    "On monotone disjunctions, "
     "Disjoint-Disjunction proposes partitions and takes at most ⟦n(n + 1)/2⟧ requests, which is "
     "the ⟦O(n²)⟧ of Theorem 3.",
     verdict="proved",
@@ -89,7 +90,8 @@ def theorem_3(
 
 @claim(
     "disjunctions/theorem-4",
-    "In the extended model, Cluster-Disjunction with a default bucket takes at most ⟦n − k + 1⟧ "
+    "On monotone disjunctions in the extended model, "
+    "Cluster-Disjunction with a default bucket takes at most ⟦n − k + 1⟧ "
     "requests. A cluster that is merged with the bucket stays the bucket.",
     verdict="proved",
     source=BALCAN_BLUM,
