@@ -29,7 +29,8 @@ def axiom(function, name, points=3, **options):
         from clusterproof import verify
 
         options.update(only=name, points=points, oracle="symbolic")
-        return verify.check_axioms(function, **options, **more)[0]
+        results = verify.check_axioms(function, **options, **more)
+        return next(result for result in results if result.id == name)
 
     ask.built_in = isinstance(function, str)
     return ask

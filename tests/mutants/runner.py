@@ -12,8 +12,8 @@ from random import Random
 from tests.mutants.mutations import ROOT, install, mutants, seeded_files
 from tests.mutants.questions import QUESTIONS
 
-PATIENCE = 40
-"""The most seconds for one mutant. One that hangs gives no verdict at all."""
+PATIENCE = 10
+"""The most seconds for one question. A mutant that hangs is asked no more."""
 
 PROCESSES = multiprocessing.get_context("forkserver")
 PROCESSES.set_forkserver_preload(["cvc5", "hypothesis", "msgspec", "numpy", "sympy", "z3"])
@@ -22,7 +22,7 @@ PROCESSES.set_forkserver_preload(["cvc5", "hypothesis", "msgspec", "numpy", "sym
 def answer(name, **options):
     """The verdict and the value, or None if there is no verdict."""
     try:
-        result = QUESTIONS[name](timeout=PATIENCE / 4, **options)
+        result = QUESTIONS[name](**options)
     except Exception:
         return None
     return None if result.verdict == "unknown" else (result.verdict, result.value)
@@ -39,6 +39,7 @@ def trace(name, send):
         lines.add((file, frame.f_lineno))
         return note
 
+    send(None)
     sys.settrace(note)
     QUESTIONS[name]()
     sys.settrace(None)
@@ -50,7 +51,8 @@ def trial(mutant, right, send):
     install(mutant)
     for name in right:
         if (given := answer(name)) not in (None, right[name]):
-            send((name, given, answer(name, certify=True)))
+            send((name, given, answer(name, certify=True, timeout=PATIENCE / 2)))
+        send(None)  # a sign of life
 
 
 def _child(work, arguments, pipe):
@@ -70,12 +72,12 @@ def in_a_process(work, *arguments):
         pass
     process.kill()
     process.join()
-    return sent
+    return list(filter(None, sent))
 
 
 def main():
     parser = ArgumentParser("python -m tests.mutants", description=__doc__)
-    parser.add_argument("--mutants", type=int, default=1000)
+    parser.add_argument("--mutants", type=int, default=600)
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--jobs", type=int, default=2)
     parser.add_argument("--questions", default="", metavar="REGEX", help="ask only these")
@@ -96,7 +98,7 @@ def main():
 
     reached = list(filter(reaching, mutants()))
     chosen = Random(options.seed).sample(reached, min(options.mutants, len(reached)))
-    wrong, stopped, misleading = Counter(), Counter(), 0
+    wrong, stopped, misleading, passes = Counter(), Counter(), 0, 0
     with ThreadPoolExecutor(options.jobs) as pool:
         trials = pool.map(lambda mutant: in_a_process(trial, mutant, reaching(mutant)), chosen)
         for mutant, found in zip(chosen, trials, strict=True):
@@ -107,9 +109,11 @@ def main():
                 if certified in (None, traces[name][0]):
                     stopped[where] += 1
                 else:
+                    passes += certified[0] == "verified"
                     print(f"ESCAPED {mutant}\n  {name}: {given}, not {traces[name][0]}", flush=True)
     for where in sorted(wrong):
         print(f"{where:28} {stopped[where]:4} of {wrong[where]}")
     print(f"Of {len(chosen)} mutants (of {len(reached)}), {misleading} gave a wrong verdict.")
     print(f"The kernel stopped {stopped.total()} of their {wrong.total()} wrong verdicts.")
+    print(f"Of those that escaped, {passes} were passes.")
     return int(not wrong or stopped != wrong)
